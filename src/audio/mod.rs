@@ -1,0 +1,1 @@
+//! The AY and the band-limited mixer.

@@ -1,0 +1,1 @@
+//! The Amstrad CPC.

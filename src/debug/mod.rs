@@ -1,0 +1,1 @@
+//! Symbols, expressions, breakpoints, rewind, the profile and the beam analysis.

@@ -1,0 +1,40 @@
+//! A cycle-accurate ZX Spectrum and Amstrad CPC emulator.
+
+// The layers, lowest first. Imports point up this list and never down. They are public only for
+// the binary, the tests and the benchmarks: the supported API is what this file re-exports.
+#[doc(hidden)]
+pub mod signal;
+
+#[doc(hidden)]
+pub mod z80;
+
+#[doc(hidden)]
+pub mod media;
+
+#[doc(hidden)]
+pub mod audio;
+
+#[doc(hidden)]
+pub mod hardware;
+
+#[doc(hidden)]
+pub mod cpc;
+
+#[doc(hidden)]
+pub mod spectrum;
+
+#[doc(hidden)]
+pub mod machine;
+
+#[doc(hidden)]
+pub mod debug;
+
+#[doc(hidden)]
+pub mod script;
+
+#[cfg(feature = "window")]
+#[doc(hidden)]
+pub mod window;
+
+#[doc(hidden)]
+pub mod cli;

@@ -1,0 +1,1 @@
+//! Bytes to tapes, snapshots, discs and recordings, and back; the tape deck.

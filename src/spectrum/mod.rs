@@ -1,0 +1,1 @@
+//! The Sinclair ZX Spectrum.

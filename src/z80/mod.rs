@@ -1,0 +1,1 @@
+//! The Z80 and its disassembler. It knows only its bus.
