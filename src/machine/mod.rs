@@ -1,1 +1,3 @@
 //! The one face that everything above sees.
+
+pub mod firmware;

@@ -1,0 +1,60 @@
+//! The machines' ROMs: the Spectrum's are built in, and the CPC's are kept in a folder.
+
+mod manifest;
+mod store;
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+pub use manifest::{Image, PAGE_BYTES};
+pub use store::{MissingFirmware, Status, Store};
+
+use crate::signal::Model;
+
+/// The model's own ROM: 16K on a 48K Spectrum, and otherwise 32K, lower or first page first.
+///
+/// If a CPC's is not there, the error is a [`MissingFirmware`].
+pub fn system(model: Model) -> Result<Arc<[u8]>> {
+    Ok(match model {
+        Model::Zx48 => ZX48.into(),
+        Model::Zx128 => [ZX128_EDITOR, ZX128_BASIC].concat().into(),
+        Model::Cpc464 => stored("cpc464.rom")?,
+        Model::Cpc6128 => stored("cpc6128.rom")?,
+    })
+}
+
+/// The CPC's 16K disc ROM.
+pub fn amsdos() -> Result<Arc<[u8]>> {
+    stored("amsdos.rom")
+}
+
+/// A ROM of the user's, to stand in for [`system`].
+pub fn custom(path: &Path, model: Model) -> Result<Arc<[u8]>> {
+    let bytes = fs::read(path).with_context(|| path.display().to_string())?;
+    let wanted = if model == Model::Zx48 { PAGE_BYTES } else { 2 * PAGE_BYTES };
+    if bytes.len() != wanted {
+        bail!("{}: has {} bytes, not {wanted}", path.display(), bytes.len());
+    }
+    Ok(bytes.into())
+}
+
+fn stored(name: &str) -> Result<Arc<[u8]>> {
+    Ok(Store::of_user()?.read(Image::named(name))?.into())
+}
+
+// The build script has checked these against the manifest.
+static ZX48: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/48.rom"));
+static ZX128_EDITOR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/128-0.rom"));
+static ZX128_BASIC: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/128-1.rom"));
+
+fn built_in(image: Image) -> Option<&'static [u8]> {
+    match image.name {
+        "48.rom" => Some(ZX48),
+        "128-0.rom" => Some(ZX128_EDITOR),
+        "128-1.rom" => Some(ZX128_BASIC),
+        _ => None,
+    }
+}
