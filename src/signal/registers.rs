@@ -76,6 +76,8 @@ pub enum Deferral {
     None,
     /// `EI`: a maskable interrupt waits for one more instruction.
     AfterEi,
+    /// `RETN` turned interrupts back on, too late for this instruction's end.
+    AfterNmiReturn,
     /// `LD A,I` or `LD A,R`: an interrupt now clears the P/V flag that it set.
     AfterIff2Read,
     /// This DD or FD has been fetched, and no interrupt comes before its instruction.
@@ -117,6 +119,28 @@ impl Registers {
     pub(crate) const IXH: usize = 8;
     pub(crate) const IYH: usize = 10;
 
+    #[inline(always)]
+    pub(crate) fn byte(&self, place: usize) -> u8 {
+        self.bytes[place]
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_byte(&mut self, place: usize, value: u8) {
+        self.bytes[place] = value;
+    }
+
+    /// BC, DE, HL, IX or IY, by the place of its high byte.
+    #[inline(always)]
+    pub(crate) fn pair(&self, high: usize) -> u16 {
+        u16::from_be_bytes([self.byte(high), self.byte(high + 1)])
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_pair(&mut self, high: usize, value: u16) {
+        self.set_byte(high, (value >> 8) as u8);
+        self.set_byte(high + 1, value as u8);
+    }
+
     #[inline]
     pub fn get(&self, register: Register) -> u16 {
         match register {
@@ -133,7 +157,7 @@ impl Registers {
             Register::Iff2 => self.iff2.into(),
             Register::Memptr => self.memptr,
             _ => register.cells().map_or(0, |(high, low)| {
-                u16::from_be_bytes([high.map_or(0, |high| self.bytes[high]), self.bytes[low]])
+                u16::from_be_bytes([high.map_or(0, |high| self.byte(high)), self.byte(low)])
             }),
         }
     }
@@ -156,9 +180,9 @@ impl Registers {
             Register::Memptr => self.memptr = value,
             _ => {
                 if let Some((high, low)) = register.cells() {
-                    self.bytes[low] = low_byte;
+                    self.set_byte(low, low_byte);
                     if let Some(high) = high {
-                        self.bytes[high] = high_byte;
+                        self.set_byte(high, high_byte);
                     }
                 }
             }

@@ -1,0 +1,88 @@
+//! What the Z80 is wired to. Using the bus is what passes time.
+
+use crate::signal::Ticks;
+
+/// Time in T-states from an origin that the bus chooses, such as the frame's start.
+///
+/// It lives in host registers, so a bus's out-of-line paths take and return plain numbers and are
+/// never given a reference to it.
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    pub now: u32,
+    /// The CPU polls the bus again at the first instruction's end at or after this. A bus may
+    /// lower it when a port write moves its next event.
+    pub deadline: u32,
+}
+
+/// What the bus says between instructions.
+#[derive(Clone, Copy, Debug)]
+pub struct Poll {
+    /// The level of INT, as the instruction that has just ended sampled it.
+    pub interrupt: bool,
+    /// When INT may next change, or the run must end. It is after now.
+    pub deadline: u32,
+}
+
+/// A promise that reading a port again gives the same value and has no effect.
+#[derive(Clone, Copy, Debug)]
+pub struct Steady {
+    /// It holds for every I/O cycle that has ended by this time.
+    pub until: u32,
+    /// The address lines that must stay the same.
+    pub decoded: u16,
+}
+
+/// A machine as its CPU sees it. The memory cycles are on the hot path: inline them always.
+///
+/// `fetch`, `read` and `idle` change nothing but the clock, so the CPU may also call them on a
+/// scratch clock to learn what a loop costs.
+pub trait Bus {
+    /// An opcode fetch: 4 T-states, with `refresh` on the address lines for the last two.
+    fn fetch(&mut self, clock: &mut Clock, address: u16, refresh: u16) -> u8;
+
+    /// A memory read: 3 T-states.
+    fn read(&mut self, clock: &mut Clock, address: u16) -> u8;
+
+    /// A memory write: 3 T-states.
+    fn write(&mut self, clock: &mut Clock, address: u16, value: u8);
+
+    /// Internal T-states, with `address` left on the address lines.
+    fn idle(&mut self, clock: &mut Clock, address: u16, ticks: u32);
+
+    /// A port read: 4 T-states.
+    fn input(&mut self, clock: &mut Clock, port: u16) -> u8;
+
+    /// A port write: 4 T-states.
+    fn output(&mut self, clock: &mut Clock, port: u16, value: u8);
+
+    /// An interrupt's acknowledge up to its first push: 7 T-states. Gives the byte on the data bus.
+    fn acknowledge(&mut self, clock: &mut Clock) -> u8;
+
+    /// Called between instructions: at the deadline, after `EI`, and at other times, so calling it
+    /// must change nothing that shows. `None` ends the run. `refresh` is the next refresh address.
+    fn poll(&mut self, now: u32, refresh: u16) -> Option<Poll>;
+
+    /// The moment from which the clock counts.
+    fn origin(&self) -> Ticks;
+
+    /// What a read would give, with no time passing.
+    fn peek(&self, address: u16) -> u8;
+
+    /// The place in RAM that a write to `address` would change, and the byte there now.
+    fn write_target(&self, address: u16) -> Option<(u32, u8)>;
+
+    /// Whether a waiting loop or `HALT` with cycles on `address` may be skipped: fast-forward is on,
+    /// and a pass that starts where another has just ended always takes the same time.
+    fn may_skip(&self, address: u16) -> bool;
+
+    /// Asked just after a read of `port`, so that a loop that polls it can be skipped.
+    fn steady(&mut self, _now: u32, _port: u16) -> Option<Steady> {
+        None
+    }
+
+    /// When an I/O cycle on `port` that starts at `now` would end.
+    fn io_end(&self, now: u32, port: u16) -> u32;
+
+    /// This many reads of a steady port were skipped.
+    fn skipped_inputs(&mut self, _count: u32) {}
+}

@@ -1,0 +1,235 @@
+//! The CPU while it runs: its bus cycles, and what it tells an observer.
+//!
+//! Everything here is inlined into one function for each bus and probe, so that the clock, the PC
+//! and the fetch count stay in host registers.
+
+use super::{Bus, Clock, Probe};
+use crate::signal::{Flow, Interests, Registers, Step, Ticks, Write};
+
+pub struct Core<'a, B, P> {
+    /// Its `pc` is stale, and the low bits of its `r` lack `fetches`, until `settle`.
+    pub regs: &'a mut Registers,
+    pub bus: &'a mut B,
+    pub probe: &'a mut P,
+    pub clock: Clock,
+    pub pc: u16,
+    /// Opcode fetches, ever. R counts with it.
+    pub fetches: u32,
+    /// Kept only for an observer.
+    pub step: StepSoFar,
+}
+
+#[derive(Default)]
+pub struct StepSoFar {
+    pc: u16,
+    start: u32,
+    pub waited: u32,
+}
+
+/// R after `count` more fetches: bit 7 never counts.
+#[inline(always)]
+pub fn count_r(r: u8, count: u32) -> u8 {
+    r & 0x80 | r.wrapping_add(count as u8) & 0x7F
+}
+
+impl<B: Bus, P: Probe> Core<'_, B, P> {
+    #[inline(always)]
+    pub fn r(&self) -> u8 {
+        count_r(self.regs.r, self.fetches)
+    }
+
+    #[inline(always)]
+    pub fn set_r(&mut self, r: u8) {
+        self.regs.r = count_r(r, self.fetches.wrapping_neg());
+    }
+
+    /// Makes `regs` whole, for others to read. `set_r(regs.r)` undoes it.
+    #[inline(always)]
+    pub fn settle(&mut self) {
+        self.regs.pc = self.pc;
+        self.regs.r = self.r();
+    }
+
+    #[inline(always)]
+    pub fn next_refresh(&self) -> u16 {
+        u16::from_be_bytes([self.regs.i, self.r()])
+    }
+
+    /// Ends the slice, so that interrupts are looked at when this instruction ends.
+    #[inline(always)]
+    pub fn poll_next(&mut self) {
+        self.clock.deadline = 0;
+    }
+
+    /// A bus cycle that takes `ticks` when nothing holds it up.
+    #[inline(always)]
+    pub fn cycle<T>(&mut self, ticks: u32, run: impl FnOnce(&mut B, &mut Clock) -> T) -> T {
+        let unhindered = self.clock.now.wrapping_add(ticks);
+        let result = run(self.bus, &mut self.clock);
+        if P::ATTACHED {
+            self.step.waited =
+                self.step.waited.wrapping_add(self.clock.now.wrapping_sub(unhindered));
+        }
+        result
+    }
+
+    /// A fetch that leaves the PC where it is.
+    #[inline(always)]
+    pub fn fetch_in_place(&mut self) -> u8 {
+        let (address, refresh) = (self.pc, self.next_refresh());
+        self.fetches = self.fetches.wrapping_add(1);
+        self.cycle(
+            4,
+            #[inline(always)]
+            |bus, clock| bus.fetch(clock, address, refresh),
+        )
+    }
+
+    #[inline(always)]
+    pub fn fetch(&mut self) -> u8 {
+        let opcode = self.fetch_in_place();
+        self.pc = self.pc.wrapping_add(1);
+        opcode
+    }
+
+    #[inline(always)]
+    pub fn operand(&mut self) -> u8 {
+        let address = self.pc;
+        self.pc = address.wrapping_add(1);
+        self.cycle(
+            3,
+            #[inline(always)]
+            |bus, clock| bus.read(clock, address),
+        )
+    }
+
+    #[inline(always)]
+    pub fn operand_word(&mut self) -> u16 {
+        u16::from_le_bytes([self.operand(), self.operand()])
+    }
+
+    #[inline(always)]
+    pub fn read(&mut self, address: u16) -> u8 {
+        let value = self.cycle(
+            3,
+            #[inline(always)]
+            |bus, clock| bus.read(clock, address),
+        );
+        let (time, pc) = (self.time(), self.step.pc);
+        self.probe.tell(Interests::READS, |observer| observer.read(time, pc, address, value));
+        value
+    }
+
+    #[inline(always)]
+    pub fn read_word(&mut self, address: u16) -> u16 {
+        u16::from_le_bytes([self.read(address), self.read(address.wrapping_add(1))])
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, address: u16, new: u8) {
+        let target =
+            if self.probe.wants(Interests::WRITES) { self.bus.write_target(address) } else { None };
+        self.cycle(
+            3,
+            #[inline(always)]
+            |bus, clock| bus.write(clock, address, new),
+        );
+        if let Some((offset, old)) = target {
+            let write = Write { time: self.time(), pc: self.step.pc, address, offset, old, new };
+            self.probe.tell(Interests::WRITES, |observer| observer.wrote(&write));
+        }
+    }
+
+    #[inline(always)]
+    pub fn idle(&mut self, address: u16, ticks: u32) {
+        self.cycle(
+            ticks,
+            #[inline(always)]
+            |bus, clock| bus.idle(clock, address, ticks),
+        );
+    }
+
+    /// Internal T-states straight after a fetch, which left its refresh address on the bus.
+    #[inline(always)]
+    pub fn idle_after_fetch(&mut self, ticks: u32) {
+        let r = count_r(self.regs.r, self.fetches.wrapping_sub(1));
+        self.idle(u16::from_be_bytes([self.regs.i, r]), ticks);
+    }
+
+    #[inline(always)]
+    pub fn idle_after_operand(&mut self, ticks: u32) {
+        self.idle(self.pc.wrapping_sub(1), ticks);
+    }
+
+    #[inline(always)]
+    pub fn input(&mut self, port: u16) -> u8 {
+        let value = self.cycle(
+            4,
+            #[inline(always)]
+            |bus, clock| bus.input(clock, port),
+        );
+        let (time, pc) = (self.time(), self.step.pc);
+        self.probe.tell(Interests::PORTS, |observer| observer.port_read(time, pc, port, value));
+        value
+    }
+
+    #[inline(always)]
+    pub fn output(&mut self, port: u16, value: u8) {
+        self.cycle(
+            4,
+            #[inline(always)]
+            |bus, clock| bus.output(clock, port, value),
+        );
+        let (time, pc) = (self.time(), self.step.pc);
+        self.probe.tell(Interests::PORTS, |observer| observer.port_written(time, pc, port, value));
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, value: u16) {
+        let sp = self.regs.sp;
+        self.regs.sp = sp.wrapping_sub(2);
+        self.write(sp.wrapping_sub(1), (value >> 8) as u8);
+        self.write(sp.wrapping_sub(2), value as u8);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> u16 {
+        let sp = self.regs.sp;
+        self.regs.sp = sp.wrapping_add(2);
+        self.read_word(sp)
+    }
+
+    #[inline(always)]
+    pub fn jump(&mut self, target: u16) {
+        self.pc = target;
+        self.regs.memptr = target;
+    }
+
+    #[inline(always)]
+    fn time(&self) -> Ticks {
+        if P::ATTACHED { self.bus.origin() + Ticks::from(self.clock.now) } else { 0 }
+    }
+
+    #[inline(always)]
+    pub fn begin_step(&mut self) {
+        if P::ATTACHED {
+            (self.step.pc, self.step.start) = (self.pc, self.clock.now);
+        }
+    }
+
+    #[inline(always)]
+    pub fn end_step(&mut self, flow: Flow) {
+        if self.probe.wants(flow.interest()) {
+            let start = self.bus.origin() + Ticks::from(self.step.start);
+            let waited = std::mem::take(&mut self.step.waited);
+            let step = Step { pc: self.step.pc, flow, start, end: self.time(), waited };
+            let base_r = self.regs.r;
+            self.settle();
+            self.probe.tell(flow.interest(), |observer| observer.stepped(&step, self.regs));
+            self.regs.r = base_r;
+        }
+        if self.probe.stopped() {
+            self.poll_next();
+        }
+    }
+}

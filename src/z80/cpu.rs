@@ -1,0 +1,158 @@
+//! The CPU between instructions: interrupts, `HALT`, and the loop that runs everything else.
+
+use super::alu::PARITY;
+use super::core::{Core, StepSoFar};
+use super::execute::Next;
+use super::{Bus, Clock, Probe};
+use crate::signal::{Deferral, Flow, Register, Registers};
+
+const IM1_HANDLER: u16 = 0x0038;
+const NMI_HANDLER: u16 = 0x0066;
+
+#[derive(Clone, Debug, Hash)]
+pub struct Cpu {
+    pub registers: Registers,
+    /// An NMI has been signalled and not yet accepted.
+    pub nmi: bool,
+    /// T-states to spend as if in a delay loop. An interrupt cancels the rest.
+    pub stall: u32,
+    /// Opcode fetches since power-on, wrapping.
+    pub fetches: u32,
+}
+
+impl Default for Cpu {
+    /// The state at power-on.
+    fn default() -> Self {
+        let mut registers = Registers::default();
+        registers.set(Register::Af, 0xFFFF);
+        registers.sp = 0xFFFF;
+        Self { registers, nmi: false, stall: 0, fetches: 0 }
+    }
+}
+
+impl Cpu {
+    /// The RESET pin, which leaves most registers alone.
+    pub fn reset(&mut self) {
+        let Registers { bytes, alternates, sp, .. } = self.registers;
+        self.registers = Registers { bytes, alternates, sp, ..Registers::default() };
+        (self.nmi, self.stall) = (false, 0);
+    }
+
+    /// Runs from `now` until the bus or the observer ends the run, and gives the time then.
+    ///
+    /// Each use is a copy of the whole CPU: call it from one out-of-line function for each probe.
+    #[inline(always)]
+    pub fn run<B: Bus, P: Probe>(&mut self, bus: &mut B, probe: &mut P, now: u32) -> u32 {
+        // A copy on the stack cannot alias the machine's memory.
+        let mut registers = self.registers.clone();
+        let (pc, r) = (registers.pc, registers.r);
+        let clock = Clock { now, deadline: now };
+        let step = StepSoFar::default();
+        let mut core =
+            Core { regs: &mut registers, bus, probe, clock, pc, fetches: self.fetches, step };
+        core.set_r(r);
+
+        while !core.probe.stopped()
+            && let Some(poll) = core.bus.poll(core.clock.now, core.next_refresh())
+        {
+            core.clock.deadline = poll.deadline;
+            core.begin_step();
+            let deferral = std::mem::take(&mut core.regs.deferral);
+            let interrupt = poll.interrupt && core.regs.iff1;
+            let first = if let Deferral::Prefix(prefix) = deferral {
+                prefix
+            } else if std::mem::take(&mut self.nmi) {
+                self.stall = 0;
+                core.accept_nmi();
+                continue;
+            } else if interrupt && matches!(deferral, Deferral::None | Deferral::AfterIff2Read) {
+                self.stall = 0;
+                core.accept_interrupt(deferral);
+                continue;
+            } else if self.stall > 0 {
+                let ticks =
+                    if interrupt { 1 } else { self.stall.min(poll.deadline - core.clock.now) };
+                core.clock.now += ticks;
+                self.stall -= ticks;
+                continue;
+            } else if core.regs.halted {
+                core.stay_halted();
+                continue;
+            } else {
+                core.fetch()
+            };
+            if interrupt || self.nmi || self.stall > 0 {
+                core.poll_next();
+            }
+            core.run_to_deadline(first);
+        }
+
+        core.settle();
+        let (now, fetches) = (core.clock.now, core.fetches);
+        (self.registers, self.fetches) = (registers, fetches);
+        now
+    }
+}
+
+impl<B: Bus, P: Probe> Core<'_, B, P> {
+    #[inline(always)]
+    fn run_to_deadline(&mut self, mut opcode: u8) {
+        loop {
+            opcode = match self.dispatch(opcode) {
+                Next::Opcode(opcode) => opcode,
+                Next::Done(flow) => {
+                    self.end_step(flow);
+                    if self.clock.now >= self.clock.deadline {
+                        return;
+                    }
+                    self.begin_step();
+                    self.fetch()
+                }
+            };
+        }
+    }
+
+    /// A halted Z80 keeps fetching from the address after the `HALT`, and ignores what it reads.
+    #[inline(always)]
+    fn stay_halted(&mut self) {
+        self.fetch_in_place();
+        if self.bus.may_skip(self.pc) {
+            let passes = self.clock.deadline.saturating_sub(self.clock.now).div_ceil(4);
+            self.clock.now += passes * 4;
+            self.fetches = self.fetches.wrapping_add(passes);
+        }
+        while self.clock.now < self.clock.deadline {
+            self.fetch_in_place();
+        }
+        self.end_step(Flow::Halted);
+    }
+
+    #[inline(always)]
+    fn accept_nmi(&mut self) {
+        (self.regs.iff1, self.regs.halted, self.regs.q) = (false, false, 0);
+        self.fetch_in_place();
+        self.idle_after_fetch(1);
+        self.push(self.pc);
+        self.jump(NMI_HANDLER);
+        self.end_step(Flow::Interrupt);
+    }
+
+    #[inline(always)]
+    fn accept_interrupt(&mut self, deferral: Deferral) {
+        if deferral == Deferral::AfterIff2Read {
+            self.regs.set_byte(Registers::F, self.regs.flags() & !PARITY);
+        }
+        (self.regs.iff1, self.regs.iff2, self.regs.halted, self.regs.q) = (false, false, false, 0);
+        self.fetches = self.fetches.wrapping_add(1);
+        let data = self.cycle(7, |bus, clock| bus.acknowledge(clock));
+        self.push(self.pc);
+        let handler = match self.regs.im {
+            // Mode 0 executes the byte. Nothing on these machines offers any opcode but an RST.
+            0 => u16::from(data & 0x38),
+            1 => IM1_HANDLER,
+            _ => self.read_word(u16::from_be_bytes([self.regs.i, data])),
+        };
+        self.jump(handler);
+        self.end_step(Flow::Interrupt);
+    }
+}
