@@ -1,1 +1,4 @@
 //! The window.
+
+pub mod event;
+pub mod ui;

@@ -1,0 +1,52 @@
+//! The areas that can be clicked, collected while they are drawn.
+
+use super::{Font, Point, Rect, Surface, theme};
+
+pub struct Hotspots<Action> {
+    areas: Vec<(Rect, Action)>,
+    /// Where the mouse is, for showing what a click would hit.
+    pub pointer: Option<Point>,
+}
+
+impl<Action> Default for Hotspots<Action> {
+    fn default() -> Self {
+        Self { areas: Vec::new(), pointer: None }
+    }
+}
+
+impl<Action> Hotspots<Action> {
+    /// Forgets the areas, before drawing afresh.
+    pub fn clear(&mut self) {
+        self.areas.clear();
+    }
+
+    /// Adds an area above the earlier ones, and tells whether the mouse is over it.
+    pub fn add(&mut self, area: Rect, action: Action) -> bool {
+        self.areas.push((area, action));
+        self.pointer.is_some_and(|pointer| area.contains(pointer))
+    }
+
+    /// The topmost area at `point`, and its action.
+    pub fn at(&self, point: Point) -> Option<(Rect, &Action)> {
+        let mut areas = self.areas.iter().rev();
+        areas.find(|(area, _)| area.contains(point)).map(|(area, action)| (*area, action))
+    }
+
+    /// Draws a button, lit if it is `on`, and adds its area.
+    pub fn button(
+        &mut self,
+        surface: &mut Surface,
+        area: Rect,
+        label: &str,
+        on: bool,
+        action: Action,
+    ) {
+        let face = match (on, self.add(area, action)) {
+            (true, _) => theme::SELECTION,
+            (false, true) => theme::HOVER,
+            (false, false) => theme::RAISED,
+        };
+        surface.fill_rounded(area, face);
+        surface.text_centred(area, label, Font::BODY, theme::TEXT);
+    }
+}
