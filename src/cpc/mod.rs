@@ -1,1 +1,3 @@
 //! The Amstrad CPC.
+
+pub mod fdc;
