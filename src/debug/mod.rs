@@ -1,1 +1,3 @@
 //! Symbols, expressions, breakpoints, rewind, the profile and the beam analysis.
+
+pub mod calls;
