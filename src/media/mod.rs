@@ -1,6 +1,9 @@
 //! Bytes to tapes, snapshots, discs and recordings, and back; the tape deck.
 
+mod atomic;
 pub mod disc;
+
+pub use atomic::write_atomically;
 
 /// The AY as a snapshot holds it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
