@@ -124,7 +124,7 @@ impl Envelope {
     const RAMP: u8 = 16;
 
     pub fn new() -> Self {
-        Self { divider: Divider::new(2), shape: 0, place: 0 }
+        Self { divider: Divider::new(2), shape: Self::HOLD, place: 0 }
     }
 
     pub fn set_period(&mut self, register: u16) {

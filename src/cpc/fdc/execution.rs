@@ -96,9 +96,12 @@ impl Execution {
         matches!(self.command.operation(), Read { .. } | ReadTrack | ReadId)
     }
 
-    /// The motor has stopped, or the disc has come out.
+    /// The motor has stopped, or the disc has come out. A sector that is under the head is finished.
     pub fn lose_ready(&mut self, now: Ticks) {
-        self.stage = self.abort(now, st0::READY_CHANGED | st0::NOT_READY);
+        if !matches!(&self.stage, Stage::Sector(_, transfer) if transfer.has_begun(now)) {
+            self.status = [0; 3];
+            self.stage = self.abort(now, st0::NOT_READY);
+        }
     }
 
     pub fn result(&self) -> [u8; 7] {
@@ -124,6 +127,9 @@ impl Execution {
 
     /// Reads IDs until the wanted one comes, or the index hole has passed twice.
     fn find_sector(&mut self, now: Ticks, drive: &Drive) -> Stage {
+        if !drive.is_ready(self.command.unit(), now) {
+            return self.abort(now, st0::NOT_READY);
+        }
         let given_up = next_index(now) + REVOLUTION_TICKS;
         let legible = |track: &&Track| {
             !track.sectors.is_empty() && track.single_density == self.command.single_density()
@@ -210,7 +216,9 @@ impl Execution {
         let other_mark = self.has_other_mark(marks);
         let bad_crc = marks.contains(Marks::BAD_DATA_CRC) || id.size_code != self.id.size_code;
         self.note(0, if other_mark { st2::CONTROL_MARK } else { 0 });
-        if bad_crc {
+        if bad_crc && operation != Operation::ReadTrack {
+            return self.fail(end, st1::CRC_ERROR, st2::DATA_CRC_ERROR);
+        } else if bad_crc {
             self.note(st1::CRC_ERROR, st2::DATA_CRC_ERROR);
         }
         if overran {
@@ -219,14 +227,11 @@ impl Execution {
         if let Operation::Scan(wanted) = operation {
             let outcome = scan(&self.read(track, index), &transfer.bytes, wanted);
             self.status[2] = self.status[2] & !st2::SCAN_NOT_SATISFIED | outcome;
-            if !bad_crc && (other_mark || outcome != st2::SCAN_NOT_SATISFIED) {
+            if outcome != st2::SCAN_NOT_SATISFIED {
                 return Stage::Ending(end);
             }
         }
-        if other_mark || (bad_crc && operation != Operation::ReadTrack) {
-            return self.abort(end, 0);
-        }
-        self.next_sector(end, drive)
+        if other_mark { Stage::Ending(end) } else { self.next_sector(end, drive) }
     }
 
     fn next_sector(&mut self, now: Ticks, drive: &Drive) -> Stage {

@@ -1,4 +1,5 @@
-//! The NEC uPD765A floppy disc controller and its drive, from the data sheet of Intel's 8272.
+//! The NEC uPD765A floppy disc controller and its drive, from the data sheet of Intel's 8272
+//! and the results that Kevin Thacker recorded on real drives.
 //!
 //! The CPC clocks it at 4 MHz, which doubles the sheet's times, and wires neither its interrupt
 //! nor DMA. So nothing happens that the CPU could notice until it looks, and the controller is
@@ -220,6 +221,8 @@ impl Fdc {
                 if let Some(end) = execution.catch_up(now, &mut self.drive) {
                     self.head_unloads_at = end + self.specification.head_unload_ticks;
                     self.id = execution.id;
+                    self.units[usize::from(execution.command.unit())]
+                        .notice_ready(end, &self.drive);
                     self.phase = Phase::Result(execution.result().into());
                 }
             }

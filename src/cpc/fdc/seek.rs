@@ -64,6 +64,11 @@ impl Unit {
         }
     }
 
+    /// A command has seen the ready line, so no change of it is left to report.
+    pub fn notice_ready(&mut self, now: Ticks, drive: &Drive) {
+        self.was_ready = drive.is_ready(self.number, now);
+    }
+
     /// Takes the head and the ready line as they are, with nothing to report.
     pub fn adopt(&mut self, now: Ticks, drive: &Drive) {
         *self = Self::new(self.number);

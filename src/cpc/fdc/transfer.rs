@@ -55,8 +55,13 @@ impl Transfer {
         }
     }
 
-    /// Whether the CPU fell behind, once the field has passed.
+    pub fn has_begun(&self, now: Ticks) -> bool {
+        now >= self.start
+    }
+
+    /// Whether the CPU fell behind, once the field has passed. No byte follows the last to
+    /// overrun it.
     pub fn overran(&self) -> bool {
-        self.moved < self.length
+        self.moved + 1 < self.length
     }
 }
