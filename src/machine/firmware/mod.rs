@@ -1,7 +1,9 @@
 //! The machines' ROMs: the Spectrum's are built in, and the CPC's are kept in a folder.
 
 mod manifest;
+mod search;
 mod store;
+mod transfer;
 
 use std::fs;
 use std::path::Path;
@@ -10,7 +12,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 pub use manifest::{Image, PAGE_BYTES};
+pub use search::Found;
 pub use store::{MissingFirmware, Status, Store};
+pub use transfer::PYTHON;
 
 use crate::signal::Model;
 
