@@ -1,3 +1,4 @@
 //! Symbols, expressions, breakpoints, rewind, the profile and the beam analysis.
 
 pub mod calls;
+pub mod symbols;
