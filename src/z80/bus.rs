@@ -83,6 +83,16 @@ pub trait Bus {
     /// When an I/O cycle on `port` that starts at `now` would end.
     fn io_end(&self, now: u32, port: u16) -> u32;
 
+    /// How many passes of a loop, up to `most`, end by `until`, and when the last of them does.
+    /// Each spends `gap` T-states and then reads `port`.
+    #[inline(always)]
+    fn sample_until(&self, now: u32, gap: u32, port: u16, until: u32, most: u32) -> (u32, u32) {
+        // This default is for a bus on which every pass takes as long as the first.
+        let period = self.io_end(now + gap, port) - now;
+        let passes = (until.saturating_sub(now) / period).min(most);
+        (passes, now + passes * period)
+    }
+
     /// This many reads of a steady port were skipped.
     fn skipped_inputs(&mut self, _count: u32) {}
 }

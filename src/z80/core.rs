@@ -3,6 +3,7 @@
 //! Everything here is inlined into one function for each bus and probe, so that the clock, the PC
 //! and the fetch count stay in host registers.
 
+use super::waiting::{Input, Loops};
 use super::{Bus, Clock, Probe};
 use crate::signal::{Flow, Interests, Registers, Step, Ticks, Write};
 
@@ -11,6 +12,8 @@ pub struct Core<'a, B, P> {
     pub regs: &'a mut Registers,
     pub bus: &'a mut B,
     pub probe: &'a mut P,
+    pub last_input: &'a mut Input,
+    pub loops: &'a mut Loops,
     pub clock: Clock,
     pub pc: u16,
     /// Opcode fetches, ever. R counts with it.

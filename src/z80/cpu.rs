@@ -1,15 +1,18 @@
 //! The CPU between instructions: interrupts, `HALT`, and the loop that runs everything else.
 
+use std::hash::{Hash, Hasher};
+
 use super::alu::PARITY;
 use super::core::{Core, StepSoFar};
 use super::execute::Next;
+use super::waiting::{Input, Loops};
 use super::{Bus, Clock, Probe};
 use crate::signal::{Deferral, Flow, Register, Registers};
 
 const IM1_HANDLER: u16 = 0x0038;
 const NMI_HANDLER: u16 = 0x0066;
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct Cpu {
     pub registers: Registers,
     /// An NMI has been signalled and not yet accepted.
@@ -18,6 +21,14 @@ pub struct Cpu {
     pub stall: u32,
     /// Opcode fetches since power-on, wrapping.
     pub fetches: u32,
+    pub(super) last_input: Input,
+    loops: Loops,
+}
+
+impl Hash for Cpu {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.registers, self.nmi, self.stall, self.fetches, self.last_input).hash(hasher);
+    }
 }
 
 impl Default for Cpu {
@@ -26,11 +37,23 @@ impl Default for Cpu {
         let mut registers = Registers::default();
         registers.set(Register::Af, 0xFFFF);
         registers.sp = 0xFFFF;
-        Self { registers, nmi: false, stall: 0, fetches: 0 }
+        Self {
+            registers,
+            nmi: false,
+            stall: 0,
+            fetches: 0,
+            last_input: Input::default(),
+            loops: Loops::default(),
+        }
     }
 }
 
 impl Cpu {
+    /// The address after the last `IN A,(n)` or `IN r,(C)`.
+    pub fn last_input_place(&self) -> u16 {
+        self.last_input.after
+    }
+
     /// The RESET pin, which leaves most registers alone.
     pub fn reset(&mut self) {
         let Registers { bytes, alternates, sp, .. } = self.registers;
@@ -48,8 +71,19 @@ impl Cpu {
         let (pc, r) = (registers.pc, registers.r);
         let clock = Clock { now, deadline: now };
         let step = StepSoFar::default();
-        let mut core =
-            Core { regs: &mut registers, bus, probe, clock, pc, fetches: self.fetches, step };
+        let (last_input, loops) = (&mut self.last_input, &mut self.loops);
+        loops.begin_run();
+        let mut core = Core {
+            regs: &mut registers,
+            bus,
+            probe,
+            last_input,
+            loops,
+            clock,
+            pc,
+            fetches: self.fetches,
+            step,
+        };
         core.set_r(r);
 
         while !core.probe.stopped()
@@ -58,6 +92,7 @@ impl Cpu {
             core.clock.deadline = poll.deadline;
             core.begin_step();
             let deferral = std::mem::take(&mut core.regs.deferral);
+            let sampling = std::mem::take(&mut core.loops.repeated);
             let interrupt = poll.interrupt && core.regs.iff1;
             let first = if let Deferral::Prefix(prefix) = deferral {
                 prefix
@@ -79,6 +114,9 @@ impl Cpu {
                 core.stay_halted();
                 continue;
             } else {
+                if sampling {
+                    core.skip_sampling();
+                }
                 core.fetch()
             };
             if interrupt || self.nmi || self.stall > 0 {

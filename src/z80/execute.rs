@@ -45,10 +45,24 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
                 self.idle_after_fetch(1);
                 let count = self.regs.byte(B).wrapping_sub(1);
                 self.regs.set_byte(B, count);
+                let place = self.pc.wrapping_sub(1);
                 flow = self.jump_relative(count != 0);
+                if self.pc == place {
+                    self.skip_delay(B, true);
+                }
             }
             0x18 => flow = self.jump_relative(true),
-            0x20 | 0x28 | 0x30 | 0x38 => flow = self.jump_relative(self.regs.condition(y & 3)),
+            0x20 => {
+                let before = self.pc.wrapping_sub(2);
+                flow = self.jump_relative(self.regs.condition(0));
+                if self.pc == before
+                    && let opcode @ (0x05 | 0x0D | 0x15 | 0x1D | 0x25 | 0x2D | 0x3D) =
+                        self.bus.peek(before)
+                {
+                    self.skip_delay(usize::from(opcode >> 3), false);
+                }
+            }
+            0x28 | 0x30 | 0x38 => flow = self.jump_relative(self.regs.condition(y & 3)),
             0x01 | 0x11 | 0x21 | 0x31 => {
                 let value = self.operand_word();
                 flow = self.load_pair(pair, H, value);
@@ -125,7 +139,7 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
             0xDB => {
                 let port = u16::from_le_bytes([self.operand(), self.regs.byte(A)]);
                 self.regs.memptr = port.wrapping_add(1);
-                let value = self.input(port);
+                let value = self.sample(port);
                 self.regs.set_byte(A, value);
             }
             0xD9 => {

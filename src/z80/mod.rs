@@ -11,7 +11,9 @@ mod execute;
 mod operations;
 mod prefixed;
 mod probe;
+mod waiting;
 
 pub use bus::{Bus, Clock, Poll, Steady};
 pub use cpu::Cpu;
 pub use probe::{Attached, Probe};
+pub use waiting::acts_on_input_bit;

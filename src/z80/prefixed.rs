@@ -43,7 +43,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         let (target, source) = (usize::from(y), usize::from(opcode & 7));
         let half =
             |register: usize| if register & 6 == H { index + (register & 1) } else { register };
-        self.regs.q = 0;
+        let q = std::mem::take(&mut self.regs.q);
         let mut flow = Flow::Straight;
         match opcode {
             0x09 | 0x19 | 0x29 | 0x39 => self.add_pair(pair, index),
@@ -107,7 +107,10 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             0xF9 => flow = self.load_sp(index),
             // Memory full of prefixes must not keep the run from ending.
             0xDD | 0xFD => self.defer(Deferral::Prefix(opcode)),
-            _ => return Next::Opcode(opcode),
+            _ => {
+                self.regs.q = q;
+                return Next::Opcode(opcode);
+            }
         }
         Next::Done(flow)
     }
@@ -143,7 +146,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         match opcode {
             0x40 | 0x48 | 0x50 | 0x58 | 0x60 | 0x68 | 0x70 | 0x78 => {
                 let port = self.port_in_bc();
-                let value = self.input(port);
+                let value = self.sample(port);
                 self.regs.receive(register, value);
             }
             0x41 | 0x49 | 0x51 | 0x59 | 0x61 | 0x69 | 0x71 | 0x79 => {

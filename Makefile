@@ -1,0 +1,59 @@
+# `make play` and `make test` need only Rust and make: they install what else they lack.
+
+SUITES := $(or $(BEAMSTEP_SUITES),../shared/suites)
+BEAMSTEP := cargo run --quiet --locked --release --
+
+BUILD_PACKAGES := build-essential pkg-config libasound2-dev libudev-dev python3-pip
+# minifb opens these when it starts.
+WINDOW_PACKAGES := libx11-6 libxcursor1 libxkbcommon0
+TEST_PACKAGES := pasmo sdcc fuse-emulator-utils xvfb xauth xdotool x11-apps x11-xkb-utils
+BENCH_PACKAGES := fuse-emulator-sdl mame
+
+# Installs those of the Debian packages $(1) that are missing. Elsewhere it names them.
+define need
+@if command -v dpkg-query >/dev/null; then \
+  missing=$$(for package in $(1); do \
+    dpkg-query -W -f='$${db:Status-Status}\n' $$package 2>/dev/null | grep -qx installed || echo $$package; \
+  done); \
+  if [ -n "$$missing" ]; then \
+    echo "Installing:" $$missing; \
+    sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+    $$sudo apt-get update && \
+    $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $$missing; \
+  fi; \
+else \
+  echo "This needs your system's equivalents of these Debian packages: $(1)"; \
+fi
+endef
+
+.PHONY: play test corpus bench firmware corpus-folder
+
+play: firmware
+	$(call need,$(WINDOW_PACKAGES))
+	$(BEAMSTEP) examples/tiles/tiles.tap
+
+test: firmware
+	$(call need,$(WINDOW_PACKAGES) $(TEST_PACKAGES))
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --all-targets --no-default-features -- -D warnings
+	cargo test --locked
+	@if [ -d "$(SUITES)" ]; then \
+	  cargo test --locked --release --test suites -- --ignored; \
+	else \
+	  echo "$(SUITES) is absent, so the public suites stay ignored."; \
+	fi
+
+corpus: corpus-folder firmware
+	cargo test --locked --release --test corpus -- --ignored
+
+bench: corpus-folder firmware
+	$(call need,$(BENCH_PACKAGES))
+	cargo bench --locked --bench peers
+
+firmware:
+	$(call need,$(BUILD_PACKAGES))
+	$(BEAMSTEP) roms fetch
+
+corpus-folder:
+	@[ -d "$$BEAMSTEP_CORPUS" ] || { echo "Set BEAMSTEP_CORPUS to the folder of real programs: see docs/accuracy.md."; exit 2; }
