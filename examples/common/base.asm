@@ -18,6 +18,11 @@ name    equ next_buffer
 next_buffer defl next_buffer + (size)
         endm
 
+; Starts the next buffer on a page of its own.
+align_buffer macro
+next_buffer defl (next_buffer + 255) & $FF00
+        endm
+
 ; Stops the build if the program or its buffers have outgrown their room.
 check_memory macro
         if $ > BUFFERS || next_buffer > BUFFERS_END || next_buffer < BUFFERS
@@ -28,4 +33,17 @@ check_memory macro
 ; An entry for print_text.
 text    macro row, column, colour, string
         db row, column, colour, string, 0
+        endm
+
+; Calls a routine with IX at each of some records in turn.
+each_record macro routine, first, count, size
+        local again
+        ld ix,first
+        ld b,count
+again:  push bc
+        call routine
+        ld bc,size
+        add ix,bc
+        pop bc
+        djnz again
         endm

@@ -84,6 +84,3 @@ fill:   ld (hl),a
         dec bc
         ldir
         ret
-
-jump_hl:
-        jp (hl)

@@ -62,15 +62,7 @@ _pass:  dec bc                  ; 26 T-states
         ret
 
 each_sprite macro routine
-        local again
-        ld ix,actors
-        ld b,SPRITES
-again:  push bc
-        call routine
-        ld bc,ACTOR_SIZE
-        add ix,bc
-        pop bc
-        djnz again
+        each_record routine, actors, SPRITES, ACTOR_SIZE
         endm
 
 ; Calls a routine for the 2 x 2 cells from DE.

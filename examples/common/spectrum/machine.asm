@@ -1,7 +1,7 @@
 ; The 48K Spectrum: memory, start-up, the interrupt, the controls and the beeper.
 
 PROGRAM     equ $8000           ; the ULA never holds the CPU up from here on
-BUFFERS     equ $D000
+BUFFERS     equ $C800
 BUFFERS_END equ $FC00           ; the stack comes down towards this
 HANDLER     equ $FDFD           ; both bytes alike, as any byte may be on the bus in IM 2
 VECTORS     equ $FE00

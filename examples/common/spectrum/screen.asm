@@ -78,6 +78,17 @@ pixel_address:
         ld l,a
         ret
 
+; A = the bits of a byte from pixel A to its right edge. Keeps BC, DE and HL.
+pixels_from:
+        push hl
+        and 7
+        ld hl,_masks
+        call add_hl_a
+        ld a,(hl)
+        pop hl
+        ret
+_masks: db $FF, $7F, $3F, $1F, $0F, $07, $03, $01
+
 ; Moves screen address HL down a line. Keeps BC and DE.
 line_down:
         inc h
