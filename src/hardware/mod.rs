@@ -1,1 +1,204 @@
-//! What every machine has in common.
+//! What every machine has in common: the contract between a circuit board and the layers above.
+
+mod chip;
+mod output;
+
+use std::hash::Hasher;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+pub use chip::Chip;
+pub use output::{Canvas, Output};
+
+use crate::media::disc::Disc;
+use crate::media::{Deck, Recording, Snapshot};
+use crate::signal::{Beam, Config, KeySet, Keyboard, Observer, Picture, Rgb, Ticks};
+use crate::z80::Cpu;
+
+/// A rectangle of the picture, in its pixels and scanlines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Area {
+    pub x: usize,
+    pub y: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+/// A model's fixed facts. A CPC's frame, line and paper are those of the firmware's settings.
+#[derive(Debug)]
+pub struct Spec {
+    pub frame_ticks: u32,
+    pub line_ticks: u32,
+    pub picture_width: usize,
+    pub picture_height: usize,
+    pub line_repeat: usize,
+    pub palette: &'static [Rgb],
+    /// The same indices on the maker's monochrome monitor, if it sold one.
+    pub monochrome_palette: Option<&'static [Rgb]>,
+    pub paper: Area,
+    /// When the beam would be at the picture's top left, in T-states from the frame's start.
+    pub picture_start: i32,
+    pub pixels_per_tick: usize,
+    /// How many pixels of the picture a pixel of text can cover, in the machine's modes.
+    pub glyph_scales: &'static [usize],
+    pub keyboard: &'static Keyboard,
+}
+
+impl Spec {
+    pub fn blank_picture(&self) -> Picture {
+        Picture::new(self.picture_width, self.picture_height, self.line_repeat, self.palette)
+    }
+}
+
+/// Why a run ended. If neither is set, its time was up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stop {
+    /// A frame ended, and the [`Output`] has its picture and sound.
+    pub frame_ended: bool,
+    /// The observer asked to stop.
+    pub observed: bool,
+}
+
+/// An RZX recording's progress. Once it is over, the machine runs on by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PlaybackStatus {
+    Playing {
+        frame: u32,
+        frames: u32,
+    },
+    Ended {
+        frames: u32,
+    },
+    /// In this frame the program read its ports `read` times, and the recording has `recorded`.
+    LostStep {
+        frame: u32,
+        read: u32,
+        recorded: u32,
+    },
+}
+
+/// A machine's whole state, as plain data that does no I/O and reads no clock.
+///
+/// The state after a run depends only on the time reached: not on how the run was sliced, on what
+/// the [`Output`] collects, on an observer, or on fast-forward.
+pub trait Hardware: Send + Sync {
+    fn spec(&self) -> &'static Spec;
+
+    fn config(&self) -> Config;
+
+    /// Runs to the end of the first instruction that reaches `until`, ends a frame, or makes the
+    /// observer stop. The deck has been advanced to then.
+    fn run(
+        &mut self,
+        until: Ticks,
+        output: &mut Output,
+        observer: Option<&mut dyn Observer>,
+    ) -> Stop;
+
+    fn now(&self) -> Ticks;
+
+    fn beam(&self) -> Beam;
+
+    fn cpu(&self) -> &Cpu;
+
+    fn cpu_mut(&mut self) -> &mut Cpu;
+
+    /// What the CPU would read, with no side effect.
+    fn peek(&self, address: u16) -> u8;
+
+    /// The 16K bank of RAM that the CPU reads at `address`, by the machine's own numbers, or none
+    /// for ROM.
+    fn bank_at(&self, address: u16) -> Option<u8>;
+
+    /// Where a bank starts in [`Self::ram`], if the machine has it.
+    fn bank_offset(&self, bank: u8) -> Option<u32>;
+
+    /// The place in [`Self::ram`] that a write to `address` would change, if any.
+    fn write_offset(&self, address: u16) -> Option<u32>;
+
+    /// All of RAM, indexed by the offsets of writes and fetches.
+    fn ram(&self) -> &[u8];
+
+    /// Changes a byte of RAM now. The beam shows it as it would a write by the CPU.
+    fn set_ram(&mut self, offset: u32, value: u8, output: &mut Output);
+
+    fn keys(&self) -> KeySet;
+
+    fn set_keys(&mut self, keys: KeySet);
+
+    /// The reset button. Time keeps counting, and tapes and discs stay in.
+    fn reset(&mut self, output: &mut Output);
+
+    fn deck(&self) -> &Deck;
+
+    fn deck_mut(&mut self) -> &mut Deck;
+
+    /// Whether the program is listening to the tape.
+    fn is_listening(&self) -> bool;
+
+    fn insert_disc(&mut self, _disc: Disc) -> Result<()> {
+        bail!("the {} has no disc drive", self.config().model.title())
+    }
+
+    /// The disc in the drive, if the guest has written to it.
+    fn changed_disc(&self) -> Option<Disc> {
+        None
+    }
+
+    /// Takes on a snapshot's state. It is called on a machine that has not yet run.
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<()>;
+
+    fn snapshot(&self) -> Snapshot;
+
+    /// Draws the frame in progress over `picture`, which holds the last whole frame, and gives the
+    /// beam's place in it. That may lie outside the picture.
+    fn draw_to_now(&self, output: &Output, picture: &mut Picture) -> (i32, i32);
+
+    /// Draws video memory as it stands, as if the beam passed in no time.
+    fn draw_memory(&self, picture: &mut Picture);
+
+    fn chips(&self) -> Vec<Chip>;
+
+    /// The firmware's glyphs, eight bytes each, from the space onward.
+    fn font(&self) -> &[u8];
+
+    /// Whether BASIC's editor is in charge: at the prompt, or showing a report.
+    fn in_basic(&self) -> bool;
+
+    /// False while the firmware is starting up or too busy to take a key. A program with its own
+    /// keyboard code counts as ready.
+    fn accepts_typing(&self) -> bool;
+
+    /// If `text` starts with a word that the editor takes only from a key of its own: the chords
+    /// that type it now, and how many bytes of the text that is.
+    fn keyword(&self, _text: &str) -> Option<(Vec<KeySet>, usize)> {
+        None
+    }
+
+    /// Whether the program has tried to page in memory that this model lacks.
+    fn wants_more_memory(&self) -> bool {
+        false
+    }
+
+    /// Takes the recording's first snapshot, and from then on its input.
+    fn play_recording(&mut self, _recording: Arc<Recording>) -> Result<()> {
+        bail!("the {} cannot play an RZX recording", self.config().model.title())
+    }
+
+    /// How a recording is getting on, or how it ended.
+    fn playback(&self) -> Option<PlaybackStatus> {
+        None
+    }
+
+    /// Feeds all of the state to `hasher`, but for `Config::fast_forward` and any cache.
+    fn hash_state(&self, hasher: &mut dyn Hasher);
+
+    fn duplicate(&self) -> Box<dyn Hardware>;
+}
+
+impl Clone for Box<dyn Hardware> {
+    fn clone(&self) -> Self {
+        self.duplicate()
+    }
+}

@@ -1,3 +1,172 @@
 //! The one face that everything above sees.
 
+mod event;
 pub mod firmware;
+mod loading;
+mod models;
+mod operator;
+mod options;
+mod typing;
+
+use std::hash::Hasher;
+
+use anyhow::Result;
+use xxhash_rust::xxh3::Xxh3;
+
+pub use event::{Event, TapeControl};
+pub use loading::LoadingFailed;
+pub use operator::Operator;
+pub use options::Options;
+
+use crate::audio::Mixer;
+use crate::hardware::{Hardware, Output, Spec, Stop};
+use crate::signal::{Beam, Fetch, Model, Observer, Picture, Registers, Ticks};
+
+/// An emulated computer, with the picture and sound that it makes.
+///
+/// It changes only by running and through [`Machine::apply`], so a copy of its state and the events
+/// since then give any later state exactly.
+#[derive(Clone)]
+pub struct Machine {
+    hardware: Box<dyn Hardware>,
+    output: Output,
+    journal: Option<Vec<(Ticks, Event)>>,
+}
+
+/// A machine's state without its picture and sound.
+#[derive(Clone)]
+pub struct Checkpoint(Box<dyn Hardware>);
+
+impl Checkpoint {
+    pub fn hardware(&self) -> &dyn Hardware {
+        &*self.0
+    }
+}
+
+impl Machine {
+    /// Switches on the machine that `options` describe: a 48K Spectrum if they name no model.
+    pub fn new(options: &Options) -> Result<Self> {
+        let config = options.config(Model::Zx48);
+        Ok(Self::around(models::build(config, options.rom.as_deref())?))
+    }
+
+    fn around(hardware: Box<dyn Hardware>) -> Self {
+        let output = Output::new(hardware.spec(), hardware.config().model.clock_hz());
+        Self { hardware, output, journal: None }
+    }
+
+    /// Everything that can be asked without changing the machine.
+    pub fn hardware(&self) -> &dyn Hardware {
+        &*self.hardware
+    }
+
+    pub fn model(&self) -> Model {
+        self.hardware.config().model
+    }
+
+    pub fn spec(&self) -> &'static Spec {
+        self.hardware.spec()
+    }
+
+    pub fn now(&self) -> Ticks {
+        self.hardware.now()
+    }
+
+    pub fn beam(&self) -> Beam {
+        self.hardware.beam()
+    }
+
+    pub fn registers(&self) -> &Registers {
+        &self.hardware.cpu().registers
+    }
+
+    pub fn peek(&self, address: u16) -> u8 {
+        self.hardware.peek(address)
+    }
+
+    pub fn peek_word(&self, address: u16) -> u16 {
+        u16::from_le_bytes([self.peek(address), self.peek(address.wrapping_add(1))])
+    }
+
+    /// Runs until `until`, the end of a frame or the observer's stop, whichever is first.
+    pub fn run(&mut self, until: Ticks, observer: Option<&mut dyn Observer>) -> Stop {
+        self.hardware.run(until, &mut self.output, observer)
+    }
+
+    /// Runs to the end of the current frame.
+    pub fn run_frame(&mut self) {
+        self.run(Ticks::MAX, None);
+    }
+
+    /// Runs to the end of the first instruction that reaches `until`.
+    pub fn run_until(&mut self, until: Ticks) {
+        while self.now() < until {
+            self.run(until, None);
+        }
+    }
+
+    /// The last whole frame, as the beam drew it.
+    pub fn picture(&self) -> &Picture {
+        &self.output.picture
+    }
+
+    /// The frame in progress over the last whole one, and the beam's place in it.
+    pub fn picture_so_far(&self) -> (Picture, (i32, i32)) {
+        let mut picture = self.picture().clone();
+        let beam = self.hardware.draw_to_now(&self.output, &mut picture);
+        (picture, beam)
+    }
+
+    /// Video memory as it stands.
+    pub fn memory_picture(&self) -> Picture {
+        let mut picture = self.spec().blank_picture();
+        self.hardware.draw_memory(&mut picture);
+        picture
+    }
+
+    /// The last whole frame's sound. The mixer starts off.
+    pub fn mixer(&self) -> &Mixer {
+        &self.output.mixer
+    }
+
+    pub fn mixer_mut(&mut self) -> &mut Mixer {
+        &mut self.output.mixer
+    }
+
+    /// Starts or stops collecting what the beam reads.
+    pub fn trace_fetches(&mut self, on: bool) {
+        self.output.fetches = on.then(|| self.output.fetches.take().unwrap_or_default());
+    }
+
+    /// Hands over the fetches collected so far. Call it after each frame while tracing.
+    pub fn take_fetches(&mut self) -> Vec<Fetch> {
+        let fetches = self.output.fetches.as_mut();
+        fetches.map(|fetches| fetches.split_off(0)).unwrap_or_default()
+    }
+
+    /// Starts or stops keeping the events that are applied.
+    pub fn keep_journal(&mut self, on: bool) {
+        self.journal = on.then(|| self.journal.take().unwrap_or_default());
+    }
+
+    /// Hands over the events applied since the last call, each with its time.
+    pub fn take_journal(&mut self) -> Vec<(Ticks, Event)> {
+        self.journal.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint(self.hardware.clone())
+    }
+
+    /// Goes back to a checkpoint of this machine. The picture is stale until a whole frame has run.
+    pub fn return_to(&mut self, checkpoint: &Checkpoint) {
+        self.hardware = checkpoint.0.clone();
+    }
+
+    /// A hash of the whole state. Two machines with the same hash have the same future.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        self.hardware.hash_state(&mut hasher);
+        hasher.finish()
+    }
+}

@@ -2,6 +2,9 @@
 
 mod atomic;
 pub mod disc;
+mod provisional;
+
+pub use provisional::*;
 
 pub use atomic::write_atomically;
 

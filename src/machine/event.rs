@@ -1,0 +1,118 @@
+//! Everything that the outside world can do to a machine.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::Machine;
+use crate::media::Tape;
+use crate::media::disc::Disc;
+use crate::signal::{Deferral, KeySet, Register};
+
+#[derive(Clone)]
+pub enum Event {
+    /// These keys are down, and no others.
+    Keys(KeySet),
+    /// Bytes go where the CPU's writes would, so ROM stays as it is.
+    Poke {
+        address: u16,
+        bytes: Arc<[u8]>,
+    },
+    /// A byte goes to a bank of RAM, whether or not it is paged in.
+    PokeBank {
+        bank: u8,
+        address: u16,
+        value: u8,
+    },
+    /// Setting the PC also ends a `HALT`.
+    SetRegister(Register, u16),
+    Reset,
+    Nmi,
+    /// The CPU spends this many T-states as if in a delay loop. An interrupt cancels the rest.
+    Stall(u32),
+    InsertTape(Arc<Tape>),
+    Tape(TapeControl),
+    InsertDisc(Disc),
+}
+
+/// The deck's buttons.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TapeControl {
+    Play,
+    Stop,
+    /// Winds to a block, counting from 0.
+    Seek(usize),
+}
+
+const BANK_BYTES: u16 = 0x4000;
+
+impl Machine {
+    /// Makes something happen now. It fails only if the machine has no such drive, bank or block.
+    pub fn apply(&mut self, event: Event) -> Result<()> {
+        let (hardware, output) = (&mut *self.hardware, &mut self.output);
+        let now = hardware.now();
+        match &event {
+            Event::Keys(keys) => hardware.set_keys(*keys),
+            Event::Poke { address, bytes } => {
+                for (distance, &value) in bytes.iter().enumerate() {
+                    if let Some(offset) =
+                        hardware.write_offset(address.wrapping_add(distance as u16))
+                    {
+                        hardware.set_ram(offset, value, output);
+                    }
+                }
+            }
+            &Event::PokeBank { bank, address, value } => {
+                let Some(start) = hardware.bank_offset(bank) else {
+                    anyhow::bail!("the {} has no bank {bank}", hardware.config().model.title());
+                };
+                hardware.set_ram(start + u32::from(address % BANK_BYTES), value, output);
+            }
+            &Event::SetRegister(register, value) => {
+                let registers = &mut hardware.cpu_mut().registers;
+                registers.set(register, value);
+                if register == Register::Pc {
+                    (registers.halted, registers.deferral) = (false, Deferral::None);
+                }
+            }
+            Event::Reset => hardware.reset(output),
+            Event::Nmi => hardware.cpu_mut().nmi = true,
+            Event::Stall(ticks) => hardware.cpu_mut().stall = *ticks,
+            Event::InsertTape(tape) => hardware.deck_mut().insert(now, Arc::clone(tape)),
+            Event::Tape(control) => {
+                let deck = hardware.deck_mut();
+                let Some(blocks) = deck.tape().map(|tape| tape.blocks().len()) else {
+                    anyhow::bail!("there is no tape in the deck");
+                };
+                match *control {
+                    TapeControl::Play => deck.play(now),
+                    TapeControl::Stop => deck.stop(now),
+                    TapeControl::Seek(block) => {
+                        ensure!(block < blocks.max(1), "the tape has only {blocks} blocks");
+                        deck.seek(now, block);
+                    }
+                }
+            }
+            Event::InsertDisc(disc) => hardware.insert_disc(disc.clone())?,
+        }
+        if let Some(journal) = &mut self.journal {
+            journal.push((now, event));
+        }
+        Ok(())
+    }
+
+    /// Holds these keys, and lets all others go.
+    pub fn set_keys(&mut self, keys: KeySet) {
+        if keys != self.hardware.keys() {
+            self.apply(Event::Keys(keys)).expect("any machine has keys");
+        }
+    }
+
+    pub fn poke(&mut self, address: u16, bytes: &[u8]) {
+        self.apply(Event::Poke { address, bytes: bytes.into() }).expect("any machine has memory");
+    }
+
+    pub fn set_register(&mut self, register: Register, value: u16) {
+        self.apply(Event::SetRegister(register, value)).expect("any machine has a Z80");
+    }
+}

@@ -1,0 +1,66 @@
+//! Opens a file's content on a fresh machine, as a person would.
+
+mod spectrum;
+mod tape;
+
+use std::fmt;
+
+use anyhow::{Result, bail};
+
+use super::{Machine, Operator, Options, models};
+use crate::media::{Media, Snapshot};
+use crate::signal::{Family, Model};
+
+/// The firmware reported that it could not load the tape. Unlike a bad file, it is a test's failure.
+#[derive(Debug)]
+pub struct LoadingFailed(pub String);
+
+impl fmt::Display for LoadingFailed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for LoadingFailed {}
+
+impl Operator {
+    /// Switches on the machine that `media` and `options` call for, with an operator to load it.
+    pub fn loading(media: &Media, options: &Options) -> Result<(Machine, Self)> {
+        let config =
+            with_snapshot_choices(options, media).config(media.model().unwrap_or(Model::Zx48));
+        let mut hardware = models::build(config, options.rom.as_deref())?;
+        let operator = match (media, config.model.family()) {
+            (Media::Snapshot(snapshot), _) => {
+                hardware.restore(snapshot).map(|()| Self::default())?
+            }
+            (Media::Recording(recording), _) => {
+                hardware.play_recording(recording.clone()).map(|()| Self::default())?
+            }
+            (Media::Tape(tape), Family::Spectrum) => {
+                spectrum::load_tape(tape, config.model, options)
+            }
+            _ => bail!("the {} cannot load this kind of file", config.model.title()),
+        };
+        Ok((Machine::around(hardware), operator))
+    }
+}
+
+/// The user's choices, and for the rest, the hardware on which a snapshot was taken.
+fn with_snapshot_choices(options: &Options, media: &Media) -> Options {
+    let Media::Snapshot(Snapshot::Spectrum(snapshot)) = media else { return options.clone() };
+    options.or(&Options {
+        timing: snapshot.timing,
+        issue: snapshot.issue,
+        ay: snapshot.ay.is_some(),
+        ..Options::default()
+    })
+}
+
+impl Machine {
+    /// A fresh machine that has loaded `media`, and notes for the user.
+    pub fn load(media: &Media, options: &Options) -> Result<(Self, Vec<String>)> {
+        let (mut machine, operator) = Operator::loading(media, options)?;
+        let notes = operator.finish(&mut machine)?;
+        Ok((machine, notes))
+    }
+}

@@ -1,0 +1,81 @@
+//! What a user may say about the machine, on the command line or after `machine` in a script.
+
+use std::path::PathBuf;
+
+use crate::signal::{Config, CrtcType, Issue, Joystick, Model, Stereo, Timing};
+
+/// The user's choices. What is left open is decided by the file, and then by the defaults.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, clap::Args)]
+#[command(next_help_heading = "Machine")]
+#[non_exhaustive]
+pub struct Options {
+    /// The model, where the file's content should not decide
+    #[arg(long = "machine", value_name = "NAME", ignore_case = true)]
+    pub model: Option<Model>,
+    /// A Spectrum's ULA timing [default: early]
+    #[arg(long, ignore_case = true, hide_possible_values = true, value_name = "early|late")]
+    pub timing: Option<Timing>,
+    /// A 48K Spectrum's board [default: 3]
+    #[arg(long, hide_possible_values = true, value_name = "2|3")]
+    pub issue: Option<Issue>,
+    /// A Spectrum's joystick interface [default: kempston]
+    #[arg(long, ignore_case = true, value_name = "KIND")]
+    pub joystick: Option<Joystick>,
+    /// Fit an AY sound chip to a 48K Spectrum
+    #[arg(long)]
+    pub ay: bool,
+    /// Where a Spectrum's AY channels are heard [default: mono]
+    #[arg(long, ignore_case = true, hide_possible_values = true, value_name = "mono|abc|acb")]
+    pub stereo: Option<Stereo>,
+    /// A CPC's CRTC type [default: 0]
+    #[arg(long, hide_possible_values = true, value_name = "0|1|2")]
+    pub crtc: Option<CrtcType>,
+    /// Fit a disc drive to a CPC 464
+    #[arg(long)]
+    pub disc_drive: bool,
+    /// Firmware to run in place of the model's own
+    #[arg(long, value_name = "FILE")]
+    pub rom: Option<PathBuf>,
+    /// Turn every shortcut off, to check that they change nothing
+    #[arg(long)]
+    pub no_fast_forward: bool,
+}
+
+impl Options {
+    /// The hardware to build, with `model` where the user named none.
+    pub fn config(&self, model: Model) -> Config {
+        Config {
+            model: self.model.unwrap_or(model),
+            timing: self.timing.unwrap_or_default(),
+            issue: self.issue.unwrap_or_default(),
+            joystick: self.joystick.unwrap_or_default(),
+            ay: self.ay,
+            stereo: self.stereo.unwrap_or_default(),
+            crtc: self.crtc.unwrap_or_default(),
+            disc_drive: self.disc_drive,
+            fast_forward: !self.no_fast_forward,
+        }
+    }
+
+    /// These choices, with those of `fallback` for what they leave open.
+    pub fn or(&self, fallback: &Self) -> Self {
+        Self {
+            model: self.model.or(fallback.model),
+            timing: self.timing.or(fallback.timing),
+            issue: self.issue.or(fallback.issue),
+            joystick: self.joystick.or(fallback.joystick),
+            ay: self.ay || fallback.ay,
+            stereo: self.stereo.or(fallback.stereo),
+            crtc: self.crtc.or(fallback.crtc),
+            disc_drive: self.disc_drive || fallback.disc_drive,
+            rom: self.rom.clone().or_else(|| fallback.rom.clone()),
+            no_fast_forward: self.no_fast_forward || fallback.no_fast_forward,
+        }
+    }
+}
+
+impl From<Model> for Options {
+    fn from(model: Model) -> Self {
+        Self { model: Some(model), ..Self::default() }
+    }
+}

@@ -1,0 +1,208 @@
+//! The Spectrum as the layers above see it.
+
+use std::hash::{Hash, Hasher};
+
+use anyhow::Result;
+
+use super::bus::Wiring;
+use super::memory::{BANK_BYTES, Memory};
+use super::{Spectrum, render};
+use crate::hardware::{Chip, Hardware, Output, PlaybackStatus, Spec, Stop};
+use crate::media::{Deck, Snapshot};
+use crate::signal::{Beam, Config, KeySet, Observer, Picture, Ticks};
+use crate::z80::{Attached, Cpu, Probe};
+
+impl<M: Memory> Spectrum<M> {
+    /// The CPU's one copy for this memory and this probe.
+    #[inline(never)]
+    fn run_cpu<P: Probe>(
+        &mut self,
+        limit: u32,
+        interrupt_end: u32,
+        output: &mut Output,
+        probe: &mut P,
+    ) {
+        let (board, mixer, fast_forward) =
+            (&mut self.board, &mut output.mixer, self.config.fast_forward);
+        let mut wiring = Wiring { board, mixer, limit, interrupt_end, fast_forward };
+        self.now = self.cpu.run(&mut wiring, probe, self.now);
+    }
+
+    fn run_with<P: Probe>(&mut self, until: Ticks, output: &mut Output, probe: &mut P) -> Stop {
+        let limit = u32::try_from(until.saturating_sub(self.board.frame_start)).unwrap_or(u32::MAX);
+        // The mixer may have been off, or have heard another state.
+        self.board.sound_beeper(self.now, &mut output.mixer);
+        let frame_length = if self.board.playback.is_some() {
+            while let Some((step, interrupt_end)) = self.next_recorded_stretch()
+                && self.now < limit
+                && !probe.stopped()
+            {
+                self.run_cpu(limit.min(step), interrupt_end, output, probe);
+            }
+            self.next_recorded_stretch().is_none().then_some(self.now)
+        } else {
+            self.run_cpu(limit.min(M::FRAME.ticks()), M::FRAME.interrupt_ticks, output, probe);
+            (self.now >= M::FRAME.ticks()).then_some(M::FRAME.ticks())
+        };
+        self.board.advance_deck(self.now, &mut output.mixer);
+        if let Some(length) = frame_length {
+            self.end_frame(length, output);
+            self.next_recorded_frame();
+        }
+        Stop { frame_ended: frame_length.is_some(), observed: probe.stopped() }
+    }
+}
+
+impl<M: Memory> Hardware for Spectrum<M> {
+    fn spec(&self) -> &'static Spec {
+        M::SPEC
+    }
+
+    fn config(&self) -> Config {
+        self.config
+    }
+
+    fn run(
+        &mut self,
+        until: Ticks,
+        output: &mut Output,
+        observer: Option<&mut dyn Observer>,
+    ) -> Stop {
+        match observer {
+            None => self.run_with(until, output, &mut ()),
+            Some(observer) => self.run_with(until, output, &mut Attached::new(observer)),
+        }
+    }
+
+    fn now(&self) -> Ticks {
+        self.board.frame_start + Ticks::from(self.now)
+    }
+
+    fn beam(&self) -> Beam {
+        Beam { frame: self.board.frame, line: self.now / M::FRAME.line_ticks, t: self.now }
+    }
+
+    fn cpu(&self) -> &Cpu {
+        &self.cpu
+    }
+
+    fn cpu_mut(&mut self) -> &mut Cpu {
+        &mut self.cpu
+    }
+
+    fn peek(&self, address: u16) -> u8 {
+        self.board.memory.read(address)
+    }
+
+    fn bank_at(&self, address: u16) -> Option<u8> {
+        self.board.memory.bank_at(address)
+    }
+
+    fn bank_offset(&self, bank: u8) -> Option<u32> {
+        self.board.memory.bank_offset(bank).map(|offset| offset as u32)
+    }
+
+    fn write_offset(&self, address: u16) -> Option<u32> {
+        (usize::from(address) >= BANK_BYTES).then(|| self.board.memory.offset(address) as u32)
+    }
+
+    fn ram(&self) -> &[u8] {
+        self.board.memory.ram()
+    }
+
+    fn set_ram(&mut self, offset: u32, value: u8, _: &mut Output) {
+        self.board.store(self.now, offset as usize, value);
+    }
+
+    fn keys(&self) -> KeySet {
+        self.board.keys
+    }
+
+    fn set_keys(&mut self, keys: KeySet) {
+        self.board.set_keys(keys, self.config.joystick);
+    }
+
+    fn reset(&mut self, output: &mut Output) {
+        self.cpu.reset();
+        self.board.playback = None;
+        self.board.set_paging(self.now, 0);
+        if let Some(ay) = &mut self.board.ay {
+            ay.reset(self.now, &mut output.mixer);
+        }
+    }
+
+    fn deck(&self) -> &Deck {
+        &self.board.deck
+    }
+
+    fn deck_mut(&mut self) -> &mut Deck {
+        &mut self.board.deck
+    }
+
+    fn is_listening(&self) -> bool {
+        self.board.listening_at.is_some()
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.restore_snapshot(snapshot)
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        self.take_snapshot()
+    }
+
+    fn draw_to_now(&self, _: &Output, picture: &mut Picture) -> (i32, i32) {
+        let frame = render::draw_afresh::<M>(&self.board.ula, self.board.flash_inverted());
+        let (x, y) = render::beam_place(M::FRAME, self.board.paper_time(self.now));
+        let width = picture.width as i32;
+        let drawn = (y * width + x.min(width)).clamp(0, frame.pixels.len() as i32) as usize;
+        picture.pixels[..drawn].copy_from_slice(&frame.pixels[..drawn]);
+        (x, y)
+    }
+
+    fn draw_memory(&self, picture: &mut Picture) {
+        let mut ula = self.board.ula.clone();
+        ula.begin_frame(&self.board.memory);
+        *picture = render::draw_afresh::<M>(&ula, self.board.flash_inverted());
+    }
+
+    fn chips(&self) -> Vec<Chip> {
+        self.list_chips()
+    }
+
+    fn font(&self) -> &[u8] {
+        self.rom_font()
+    }
+
+    fn in_basic(&self) -> bool {
+        self.is_at_prompt()
+    }
+
+    fn accepts_typing(&self) -> bool {
+        self.takes_a_key()
+    }
+
+    fn keyword(&self, text: &str) -> Option<(Vec<KeySet>, usize)> {
+        self.keyword_strokes(text)
+    }
+
+    fn wants_more_memory(&self) -> bool {
+        self.board.tried_paging
+    }
+
+    fn play_recording(&mut self, recording: std::sync::Arc<crate::media::Recording>) -> Result<()> {
+        self.start_playback(recording)
+    }
+
+    fn playback(&self) -> Option<PlaybackStatus> {
+        self.board.playback_status
+    }
+
+    fn hash_state(&self, mut hasher: &mut dyn Hasher) {
+        (&self.cpu, self.now, &self.board).hash(&mut hasher);
+    }
+
+    fn duplicate(&self) -> Box<dyn Hardware> {
+        Box::new(self.clone())
+    }
+}

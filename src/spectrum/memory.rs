@@ -1,0 +1,223 @@
+//! The two memory maps, which are most of what sets the 48K and the 128K apart.
+
+use std::hash::Hash;
+
+use super::contention::{Frame, Waits};
+use super::render;
+use crate::hardware::Spec;
+
+pub const BANK_BYTES: usize = 0x4000;
+pub const SCREEN_BYTES: usize = 6912;
+
+/// The banks at $4000, $8000 and $C000 of a 128K that has just started. A 48K's RAM goes by them.
+const FIRST_BANKS: [u8; 3] = [5, 2, 0];
+
+/// The bits of port 7FFD.
+pub const TOP_BANK: u8 = 0x07;
+const SECOND_SCREEN: u8 = 0x08;
+const BASIC_ROM: u8 = 0x10;
+const LOCKED: u8 = 0x20;
+
+pub trait Memory: Clone + Hash + Send + Sync + 'static {
+    const FRAME: Frame;
+    const WAITS: &'static Waits;
+    const SPEC: &'static Spec = &render::spec(Self::FRAME);
+
+    fn new(rom: &[u8]) -> Self;
+
+    /// RAM, by offset.
+    fn ram(&self) -> &[u8];
+
+    fn ram_mut(&mut self) -> &mut [u8];
+
+    /// The place in RAM of an address at or above $4000.
+    fn offset(&self, address: u16) -> usize;
+
+    fn read(&self, address: u16) -> u8;
+
+    fn is_contended(&self, address: u16) -> bool;
+
+    /// Whether a write to `address` neither waits, nor meets ROM, nor can change the picture.
+    fn is_plain_ram(&self, address: u16) -> bool;
+
+    /// Where the screen that the ULA shows starts in RAM.
+    fn screen_offset(&self) -> usize;
+
+    fn bank_offset(&self, bank: u8) -> Option<usize>;
+
+    /// The ROM that holds 48K BASIC.
+    fn basic_rom(&self) -> &[u8];
+
+    /// The value in port 7FFD, if the machine has it.
+    fn paging(&self) -> Option<u8> {
+        None
+    }
+
+    /// Sets port 7FFD, even when it is locked.
+    fn set_paging(&mut self, _value: u8) {}
+
+    fn is_locked(&self) -> bool {
+        self.paging().is_none_or(|paging| paging & LOCKED != 0)
+    }
+
+    fn has_basic_rom_in(&self) -> bool {
+        self.paging().is_none_or(|paging| paging & BASIC_ROM != 0)
+    }
+
+    fn bank_at(&self, address: u16) -> Option<u8> {
+        match usize::from(address) / BANK_BYTES {
+            0 => None,
+            3 => Some(self.paging().unwrap_or(0) & TOP_BANK),
+            slot => Some(FIRST_BANKS[slot - 1]),
+        }
+    }
+
+    #[inline]
+    fn screen(&self) -> &[u8] {
+        &self.ram()[self.screen_offset()..][..SCREEN_BYTES]
+    }
+}
+
+/// The 48K's map as one array, ROM included, so that an offset is an address.
+#[derive(Clone, Hash)]
+pub struct Flat([u8; 0x10000]);
+
+impl Memory for Flat {
+    const FRAME: Frame = Frame::ZX48;
+    const WAITS: &'static Waits = &WAITS_48;
+
+    fn new(rom: &[u8]) -> Self {
+        let mut bytes = [0; 0x10000];
+        bytes[..BANK_BYTES].copy_from_slice(rom);
+        Self(bytes)
+    }
+
+    #[inline(always)]
+    fn ram(&self) -> &[u8] {
+        &self.0
+    }
+
+    #[inline(always)]
+    fn ram_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+
+    #[inline(always)]
+    fn offset(&self, address: u16) -> usize {
+        address.into()
+    }
+
+    #[inline(always)]
+    fn read(&self, address: u16) -> u8 {
+        self.0[usize::from(address)]
+    }
+
+    #[inline(always)]
+    fn is_contended(&self, address: u16) -> bool {
+        address as i16 >= 0x4000
+    }
+
+    #[inline(always)]
+    fn is_plain_ram(&self, address: u16) -> bool {
+        address >= 0x8000
+    }
+
+    #[inline(always)]
+    fn screen_offset(&self) -> usize {
+        BANK_BYTES
+    }
+
+    fn bank_offset(&self, bank: u8) -> Option<usize> {
+        FIRST_BANKS.iter().position(|&known| known == bank).map(|slot| (slot + 1) * BANK_BYTES)
+    }
+
+    fn basic_rom(&self) -> &[u8] {
+        &self.0[..BANK_BYTES]
+    }
+}
+
+static WAITS_48: Waits = Frame::ZX48.waits();
+static WAITS_128: Waits = Frame::ZX128.waits();
+
+const RAM_BANKS: usize = 8;
+const RAM_BYTES: usize = RAM_BANKS * BANK_BYTES;
+
+/// The 128K's eight banks of RAM, and then its two ROMs. The odd banks are contended.
+#[derive(Clone, Hash)]
+pub struct Paged {
+    bytes: [u8; RAM_BYTES + 2 * BANK_BYTES],
+    /// For each quarter of the map, what to add to an address to find its byte.
+    shifts: [u32; 4],
+    /// An address is contended when its bits under this mask are $4000.
+    contention_mask: u16,
+    port_7ffd: u8,
+}
+
+impl Memory for Paged {
+    const FRAME: Frame = Frame::ZX128;
+    const WAITS: &'static Waits = &WAITS_128;
+
+    fn new(rom: &[u8]) -> Self {
+        let mut memory = Self { bytes: [0; _], shifts: [0; 4], contention_mask: 0, port_7ffd: 0 };
+        memory.bytes[RAM_BYTES..].copy_from_slice(rom);
+        memory.set_paging(0);
+        memory
+    }
+
+    #[inline(always)]
+    fn ram(&self) -> &[u8] {
+        &self.bytes[..RAM_BYTES]
+    }
+
+    #[inline(always)]
+    fn ram_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes[..RAM_BYTES]
+    }
+
+    #[inline(always)]
+    fn offset(&self, address: u16) -> usize {
+        self.shifts[usize::from(address) / BANK_BYTES].wrapping_add(address.into()) as usize
+    }
+
+    #[inline(always)]
+    fn read(&self, address: u16) -> u8 {
+        self.bytes[self.offset(address)]
+    }
+
+    #[inline(always)]
+    fn is_contended(&self, address: u16) -> bool {
+        address & self.contention_mask == 0x4000
+    }
+
+    #[inline(always)]
+    fn is_plain_ram(&self, address: u16) -> bool {
+        address >= 0x8000 && !self.is_contended(address)
+    }
+
+    #[inline(always)]
+    fn screen_offset(&self) -> usize {
+        if self.port_7ffd & SECOND_SCREEN == 0 { 5 * BANK_BYTES } else { 7 * BANK_BYTES }
+    }
+
+    fn bank_offset(&self, bank: u8) -> Option<usize> {
+        (usize::from(bank) < RAM_BANKS).then_some(usize::from(bank) * BANK_BYTES)
+    }
+
+    fn basic_rom(&self) -> &[u8] {
+        &self.bytes[RAM_BYTES + BANK_BYTES..]
+    }
+
+    fn paging(&self) -> Option<u8> {
+        Some(self.port_7ffd)
+    }
+
+    fn set_paging(&mut self, value: u8) {
+        self.port_7ffd = value;
+        let rom = RAM_BANKS as u8 + u8::from(value & BASIC_ROM != 0);
+        let banks = [rom, FIRST_BANKS[0], FIRST_BANKS[1], value & TOP_BANK];
+        self.shifts = std::array::from_fn(|slot| {
+            ((i32::from(banks[slot]) - slot as i32) * BANK_BYTES as i32) as u32
+        });
+        self.contention_mask = if value & 1 == 0 { 0xC000 } else { 0x4000 };
+    }
+}

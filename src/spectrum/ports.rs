@@ -1,0 +1,218 @@
+//! The ports. Each device looks at only a few address lines:
+//!
+//! | Device | Usual port | Decoded |
+//! |---|---|---|
+//! | ULA | FE | A0 low |
+//! | Kempston | 1F | A5 low |
+//! | 128K paging | 7FFD | A15 and A1 low |
+//! | AY register, and read | FFFD | A15 and A14 high, A1 low |
+//! | AY write | BFFD | A15 high, A14 and A1 low |
+
+use super::Board;
+use super::bus::IDLE_BUS;
+use super::contention::PAPER_LINES;
+use super::keyboard::Matrix;
+use super::memory::{Memory, TOP_BANK};
+use crate::audio::{Mixer, Source};
+use crate::signal::{Config, Issue, Joystick, KeySet, Model, Ticks};
+use crate::z80::{self, Cpu, Steady};
+
+pub const BORDER: u8 = 0x07;
+pub const MIC: u8 = 0x08;
+pub const SPEAKER: u8 = 0x10;
+pub const EAR: u8 = 0x40;
+/// Bits 5 and 7 of the ULA's port always read high.
+const UNUSED_BITS: u8 = 0xA0;
+
+const AY_LINES: u16 = 0xC002;
+const AY_SELECT: u16 = 0xC000;
+const AY_WRITE: u16 = 0x8000;
+const PAGING_LINES: u16 = 0x8002;
+const PAGING_PORT: u16 = 0x7FFD;
+
+/// The mixer's level by SPEAKER and MIC, in proportion to the voltages that Pera Putnik measured
+/// on an issue 3's pin 28: 0.34, 0.66, 3.56 and 3.70.
+const BEEPER_LEVELS: [i32; 4] = [0, 760, 7_670, 8_000];
+const TAPE_LEVEL: i32 = 1_000;
+
+/// A loader samples EAR about a thousand times a frame; a game reads its keys a few times.
+const LISTENING_READS: u32 = 64;
+
+pub fn ear_feedback(config: &Config) -> u8 {
+    if config.model == Model::Zx48 && config.issue == Issue::Two { SPEAKER | MIC } else { SPEAKER }
+}
+
+#[inline(always)]
+fn is_ula(port: u16) -> bool {
+    port & 1 == 0
+}
+
+impl<M: Memory> Board<M> {
+    /// When an I/O cycle that is due at `now` starts and ends. The ULA holds up its own port once,
+    /// and takes any port that looks like contended memory for just that.
+    #[inline(always)]
+    pub fn io_cycle(&self, now: u32, port: u16) -> (u32, u32) {
+        let start = self.cycle_start(now, port);
+        let end = if is_ula(port) {
+            self.after_wait(start + 1) + 3
+        } else if self.memory.is_contended(port) {
+            self.contended_idle(start + 1, 3)
+        } else {
+            start + 4
+        };
+        (start, end)
+    }
+
+    /// Gives the time when the cycle ends, and the value.
+    #[inline(never)]
+    pub fn input(&mut self, now: u32, port: u16, mixer: &mut Mixer) -> (u32, u8) {
+        let (_, end) = self.io_cycle(now, port);
+        if let Some(playback) = &mut self.playback {
+            return (end, playback.input());
+        }
+        let sampled = end - 1;
+        if !is_ula(port) {
+            return (end, self.input_elsewhere(sampled, port));
+        }
+        self.ula_reads += 1;
+        self.advance_deck(sampled, mixer);
+        let ear = self.deck.level() != (self.ula.port_fe & self.ear_feedback != 0);
+        (end, self.matrix.read((port >> 8) as u8) | UNUSED_BITS | if ear { EAR } else { 0 })
+    }
+
+    fn input_elsewhere(&mut self, now: u32, port: u16) -> u8 {
+        if let Some(kempston) = self.kempston.filter(|_| port & 0x20 == 0) {
+            return kempston;
+        }
+        if let Some(ay) = self.ay.as_ref().filter(|_| port & AY_LINES == AY_SELECT) {
+            return ay.read(IDLE_BUS);
+        }
+        let value = self.floating_bus(now);
+        // The paging latch does not tell a read from a write.
+        if port & PAGING_LINES == 0 {
+            self.page(now, value);
+        }
+        value
+    }
+
+    /// Gives the time when the cycle ends.
+    #[inline(never)]
+    pub fn output(&mut self, now: u32, port: u16, value: u8, mixer: &mut Mixer) -> u32 {
+        let (start, end) = self.io_cycle(now, port);
+        if is_ula(port) {
+            self.write_ula(start, value, mixer);
+        }
+        if port & PAGING_LINES == 0 {
+            self.page(start, value);
+            self.tried_paging |=
+                self.memory.paging().is_none() && port == PAGING_PORT && value & TOP_BANK != 0;
+        } else if let Some(ay) = &mut self.ay {
+            match port & AY_LINES {
+                AY_SELECT => ay.select(value),
+                AY_WRITE => ay.write(end, value, mixer),
+                _ => {}
+            }
+        }
+        end
+    }
+
+    #[inline(always)]
+    fn write_ula(&mut self, now: u32, value: u8, mixer: &mut Mixer) {
+        let changed = self.ula.port_fe ^ value;
+        self.ula.port_fe = value;
+        if changed & BORDER != 0 {
+            self.ula.border_changed(self.paper_time(now));
+        }
+        if changed & (SPEAKER | MIC) != 0 {
+            self.sound_beeper(now, mixer);
+        }
+        if changed & MIC != 0 {
+            self.deck.record(self.frame_start + Ticks::from(now), value & MIC != 0);
+        }
+    }
+
+    #[inline(always)]
+    pub fn sound_beeper(&self, now: u32, mixer: &mut Mixer) {
+        mixer.set_level(
+            now,
+            Source::Beeper,
+            [BEEPER_LEVELS[usize::from(self.ula.port_fe >> 3 & 3)]; 2],
+        );
+    }
+
+    fn page(&mut self, now: u32, value: u8) {
+        if !self.memory.is_locked() {
+            self.set_paging(now, value);
+        }
+    }
+
+    pub fn set_paging(&mut self, now: u32, value: u8) {
+        let shown = self.memory.screen_offset();
+        self.memory.set_paging(value);
+        if self.memory.screen_offset() != shown {
+            self.ula.screen_flipped(self.paper_time(now), &self.memory);
+        }
+    }
+
+    #[inline(always)]
+    pub fn advance_deck(&mut self, now: u32, mixer: &mut Mixer) {
+        let frame_start = self.frame_start;
+        self.deck.advance(frame_start + Ticks::from(now), |time, high| {
+            let level = if high { TAPE_LEVEL } else { 0 };
+            mixer.set_level(time.saturating_sub(frame_start) as u32, Source::Tape, [level; 2]);
+        });
+    }
+
+    /// Keys change only between runs, so the ULA's port stays the same until the tape's next edge.
+    #[inline(always)]
+    pub fn steady(&self, port: u16) -> Option<Steady> {
+        let until = u32::try_from(self.deck.next_edge().saturating_sub(self.frame_start))
+            .unwrap_or(u32::MAX);
+        (is_ula(port) && self.playback.is_none()).then_some(Steady { until, decoded: 0xFF01 })
+    }
+
+    /// See [`z80::Bus::sample_until`].
+    #[inline(never)]
+    pub fn sample_until(
+        &self,
+        mut now: u32,
+        gap: u32,
+        port: u16,
+        until: u32,
+        most: u32,
+    ) -> (u32, u32) {
+        let paper_ticks = (PAPER_LINES * M::FRAME.line_ticks) as i32;
+        if self.paper_time(until) < 0 || self.paper_time(now) >= paper_ticks {
+            let passes = (until.saturating_sub(now) / (gap + 4)).min(most);
+            return (passes, now + passes * (gap + 4));
+        }
+        for passes in 0..most {
+            let (_, end) = self.io_cycle(now + gap, port);
+            if end > until {
+                return (passes, now);
+            }
+            now = end;
+        }
+        (most, now)
+    }
+
+    /// A program listens when it reads the ULA's port often, and acts on EAR rather than the keys.
+    pub fn judge_listening(&mut self, cpu: &Cpu, now: u32) {
+        let often = std::mem::take(&mut self.ula_reads) >= LISTENING_READS;
+        let place = Some(cpu.last_input_place()).filter(|_| often && self.deck.tape().is_some());
+        let same_loop = place == self.listening_at;
+        self.listening_at = place.filter(|_| {
+            same_loop || z80::acts_on_input_bit(cpu, &|address| self.memory.read(address), EAR)
+        });
+        self.deck.set_listening(self.frame_start + Ticks::from(now), self.listening_at.is_some());
+    }
+
+    pub fn set_keys(&mut self, keys: KeySet, joystick: Joystick) {
+        self.keys = keys;
+        self.matrix = Matrix::new(keys, joystick);
+        // Right, left, down, up and the two fires, from bit 0.
+        let switches = keys.joystick(0);
+        self.kempston = (joystick == Joystick::Kempston)
+            .then_some(switches.reverse_bits() >> 4 | switches & 0x30);
+    }
+}

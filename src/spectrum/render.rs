@@ -1,0 +1,207 @@
+//! Turns what the ULA latched into pixels, drawing only what differs from the frame before.
+
+use super::contention::Frame;
+use super::keyboard::KEYBOARD;
+use super::memory::Memory;
+use super::ula::{COLUMNS, LINES, Line, Ula};
+use crate::hardware::{Area, Output, Spec};
+use crate::signal::{Picture, Rgb};
+
+const WIDTH: usize = 352;
+const HEIGHT: usize = 296;
+pub const PAPER: Area = Area { x: 48, y: 48, width: COLUMNS * 8, height: LINES };
+
+const PIXELS_PER_TICK: usize = 2;
+/// The ULA latches the border's colour once for each eight pixels.
+const CHUNK_PIXELS: usize = 8;
+const CHUNKS: usize = WIDTH / CHUNK_PIXELS;
+const CHUNK_TICKS: usize = CHUNK_PIXELS / PIXELS_PER_TICK;
+
+const FLASH: u8 = 0x80;
+const BRIGHT: u8 = 0x40;
+
+/// Blue, red and green are bits 0 to 2 of an index, and BRIGHT is bit 3.
+static PALETTE: [Rgb; 16] = {
+    let mut palette = [[0; 3]; 16];
+    let mut index = 0;
+    while index < 16 {
+        let level = if index < 8 { 0xD7 } else { 0xFF };
+        palette[index as usize] =
+            [(index >> 1 & 1) * level, (index >> 2 & 1) * level, (index & 1) * level];
+        index += 1;
+    }
+    palette
+};
+
+/// For each bitmap byte, eight bytes that are all ones where it has ink.
+static INK_MASKS: [u64; 256] = {
+    let mut masks = [0; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        let (byte, pixel) = (index / 8, index % 8);
+        masks[byte] |= (byte as u64 >> (7 - pixel) & 1) * 0xFF << (pixel * 8);
+        index += 1;
+    }
+    masks
+};
+
+/// For each attribute, in FLASH's inverted phase: its paper, and its ink XOR paper, eight times each.
+static COLOURS: [[u64; 2]; 256] = {
+    let mut colours = [[0; 2]; 256];
+    let mut index = 0;
+    while index < 256 {
+        let attribute = index as u8;
+        let bright = (attribute & BRIGHT) >> 3;
+        let (ink, paper) = (attribute & 7 | bright, attribute >> 3 & 7 | bright);
+        let background = if attribute & FLASH == 0 { paper } else { ink };
+        colours[index] =
+            [u64::from_le_bytes([background; 8]), u64::from_le_bytes([ink ^ paper; 8])];
+        index += 1;
+    }
+    colours
+};
+
+pub const fn spec(frame: Frame) -> Spec {
+    Spec {
+        frame_ticks: frame.ticks(),
+        line_ticks: frame.line_ticks,
+        picture_width: WIDTH,
+        picture_height: HEIGHT,
+        line_repeat: 1,
+        palette: &PALETTE,
+        monochrome_palette: None,
+        paper: PAPER,
+        picture_start: frame.first_wait as i32 - ticks_to_paper(frame),
+        pixels_per_tick: PIXELS_PER_TICK,
+        glyph_scales: &[1],
+        keyboard: &KEYBOARD,
+    }
+}
+
+/// From the picture's top left to the paper's.
+const fn ticks_to_paper(frame: Frame) -> i32 {
+    (PAPER.y * frame.line_ticks as usize + PAPER.x / PIXELS_PER_TICK) as i32
+}
+
+/// What the picture shows now. A blank picture is what the default describes.
+#[derive(Clone)]
+pub struct Drawn {
+    lines: [Line; LINES],
+    flash_inverted: bool,
+    /// Each scanline's border, where it is all one colour.
+    borders: [Option<u8>; HEIGHT],
+}
+
+impl Default for Drawn {
+    fn default() -> Self {
+        Self { lines: [Line::default(); LINES], flash_inverted: false, borders: [Some(0); HEIGHT] }
+    }
+}
+
+pub fn draw_frame<M: Memory>(ula: &Ula, flash_inverted: bool, output: &mut Output) {
+    output.canvas.get_or_default::<Drawn>().update(
+        M::FRAME,
+        ula,
+        flash_inverted,
+        &mut output.picture,
+    );
+}
+
+/// The frame as it will be if the CPU changes nothing more.
+pub fn draw_afresh<M: Memory>(ula: &Ula, flash_inverted: bool) -> Picture {
+    let mut picture = M::SPEC.blank_picture();
+    Drawn::default().update(M::FRAME, ula, flash_inverted, &mut picture);
+    picture
+}
+
+/// The beam's place in the picture at paper time `time`.
+pub fn beam_place(frame: Frame, time: i32) -> (i32, i32) {
+    let (since_corner, line) = (time + ticks_to_paper(frame), frame.line_ticks as i32);
+    (since_corner.rem_euclid(line) * PIXELS_PER_TICK as i32, since_corner.div_euclid(line))
+}
+
+impl Drawn {
+    fn update(&mut self, frame: Frame, ula: &Ula, flash_inverted: bool, picture: &mut Picture) {
+        let (rows, _) = picture.pixels.as_chunks_mut::<WIDTH>();
+        self.draw_paper(&ula.lines, flash_inverted, &mut rows[PAPER.y..]);
+        self.draw_border(frame, &ula.borders, rows);
+    }
+
+    fn draw_paper(
+        &mut self,
+        lines: &[Line; LINES],
+        flash_inverted: bool,
+        rows: &mut [[u8; WIDTH]],
+    ) {
+        const GROUP: usize = 8;
+        let flipped = std::mem::replace(&mut self.flash_inverted, flash_inverted) != flash_inverted;
+        let flashing = if flipped { u64::from_le_bytes([FLASH; GROUP]) } else { 0 };
+        let attribute_bits = if flash_inverted { 0xFF } else { !FLASH };
+        let word = |bytes: &[u8; COLUMNS], group: usize| {
+            u64::from_le_bytes(bytes.as_chunks::<GROUP>().0[group])
+        };
+
+        for ((line, drawn), row) in lines.iter().zip(&mut self.lines).zip(rows) {
+            let changes: [u64; COLUMNS / GROUP] = std::array::from_fn(|group| {
+                let attributes = word(&line.attributes, group);
+                word(&line.bitmap, group) ^ word(&drawn.bitmap, group)
+                    | attributes ^ word(&drawn.attributes, group)
+                    | attributes & flashing
+            });
+            if changes.iter().fold(0, |any, change| any | change) == 0 {
+                continue;
+            }
+            *drawn = *line;
+            let (cells, _) = row[PAPER.x..][..PAPER.width].as_chunks_mut::<8>();
+            for group in (0..COLUMNS / GROUP).filter(|&group| changes[group] != 0) {
+                for column in group * GROUP..(group + 1) * GROUP {
+                    let [background, difference] =
+                        COLOURS[usize::from(line.attributes[column] & attribute_bits)];
+                    cells[column] = (background
+                        ^ difference & INK_MASKS[usize::from(line.bitmap[column])])
+                    .to_le_bytes();
+                }
+            }
+        }
+    }
+
+    fn draw_border(&mut self, frame: Frame, colours: &[(i32, u8)], rows: &mut [[u8; WIDTH]]) {
+        let line_chunks = frame.line_ticks as usize / CHUNK_TICKS;
+        let first_chunk = |time: i32| (time + ticks_to_paper(frame)).max(0) as usize / CHUNK_TICKS;
+        let mut changes =
+            colours.iter().map(|&(time, colour)| (first_chunk(time), colour)).peekable();
+        let mut colour = 0;
+        for (y, (row, drawn)) in rows.iter_mut().zip(&mut self.borders).enumerate() {
+            let start = y * line_chunks;
+            while let Some((_, next)) = changes.next_if(|&(chunk, _)| chunk <= start) {
+                colour = next;
+            }
+            if changes.peek().is_none_or(|&(chunk, _)| chunk >= start + CHUNKS) {
+                if drawn.replace(colour) != Some(colour) {
+                    paint_border(y, row, |_| colour);
+                }
+                continue;
+            }
+            // Twice as long as a line, so that every fill can have the same length.
+            let mut chunks = [colour; CHUNKS * 2];
+            while let Some((chunk, next)) = changes.next_if(|&(chunk, _)| chunk < start + CHUNKS) {
+                colour = next;
+                chunks[chunk - start..][..CHUNKS].fill(colour);
+            }
+            paint_border(y, row, |chunk| chunks[chunk]);
+            *drawn = None;
+        }
+    }
+}
+
+#[inline(always)]
+fn paint_border(y: usize, row: &mut [u8; WIDTH], colour: impl Fn(usize) -> u8) {
+    let (chunks, _) = row.as_chunks_mut::<CHUNK_PIXELS>();
+    let (left, right) = (PAPER.x / CHUNK_PIXELS, (PAPER.x + PAPER.width) / CHUNK_PIXELS);
+    let mut paint = |chunk: usize| chunks[chunk] = [colour(chunk); CHUNK_PIXELS];
+    (0..left).for_each(&mut paint);
+    if !(PAPER.y..PAPER.y + PAPER.height).contains(&y) {
+        (left..right).for_each(&mut paint);
+    }
+    (right..CHUNKS).for_each(paint);
+}
