@@ -36,6 +36,8 @@ pub struct Mixer {
     samples_per_tick: u64,
     leftover: u64,
     levels: [[i32; 2]; 5],
+    /// False for a source whose next level is where it already stood, and so makes no step.
+    is_heard: [bool; 5],
     /// What both sides share, so that mono sound is synthesised once.
     middle: Channel,
     /// Half of left minus right.
@@ -53,6 +55,7 @@ impl Mixer {
             samples_per_tick: 0,
             leftover: 0,
             levels: [[0; 2]; 5],
+            is_heard: [true; 5],
             middle,
             side,
             samples: Vec::new(),
@@ -75,6 +78,14 @@ impl Mixer {
         self.on = on;
     }
 
+    /// Switches on beside a running machine, without the click of its levels rising from zero.
+    pub fn start_listening(&mut self) {
+        if !self.on {
+            self.set_on(true);
+            self.is_heard = [false; 5];
+        }
+    }
+
     /// Sets the rate to suit a sound device, up to 96 kHz. It may be trimmed between frames.
     pub fn set_sample_rate(&mut self, rate: f64) {
         let per_tick = rate.clamp(8_000.0, 97_000.0) / f64::from(self.clock_hz);
@@ -94,7 +105,7 @@ impl Mixer {
     pub fn set_level(&mut self, t: u32, source: Source, [left, right]: [i32; 2]) {
         let level = [(left + right) / 2, (left - right) / 2];
         let before = std::mem::replace(&mut self.levels[source as usize], level);
-        if self.on {
+        if self.on && std::mem::replace(&mut self.is_heard[source as usize], true) {
             let place = (self.samples_at(t) >> (32 - FRACTION_BITS)) as u32;
             self.middle.step(place, level[0] - before[0]);
             self.side.step(place, level[1] - before[1]);

@@ -6,6 +6,7 @@ mod loading;
 mod models;
 mod operator;
 mod options;
+pub mod text;
 mod typing;
 
 use std::hash::Hasher;
@@ -152,6 +153,12 @@ impl Machine {
     /// Hands over the events applied since the last call, each with its time.
     pub fn take_journal(&mut self) -> Vec<(Ticks, Event)> {
         self.journal.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Keeps a journal and makes sound if `other` does.
+    pub fn take_settings_from(&mut self, other: &Self) {
+        self.keep_journal(other.journal.is_some());
+        self.mixer_mut().set_on(other.mixer().is_on());
     }
 
     pub fn checkpoint(&self) -> Checkpoint {

@@ -73,8 +73,7 @@ impl Operator {
                 }
                 Progress::Restart(fresh) => {
                     let (mut replacement, mut operator) = *fresh;
-                    replacement.keep_journal(machine.journal.is_some());
-                    replacement.mixer_mut().set_on(machine.mixer().is_on());
+                    replacement.take_settings_from(machine);
                     *machine = replacement;
                     self.notes.append(&mut operator.notes);
                     self.chores = operator.chores;

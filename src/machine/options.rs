@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use clap::ValueEnum;
+
 use crate::signal::{Config, CrtcType, Issue, Joystick, Model, Stereo, Timing};
 
 /// The user's choices. What is left open is decided by the file, and then by the defaults.
@@ -55,6 +57,39 @@ impl Options {
             disc_drive: self.disc_drive,
             fast_forward: !self.no_fast_forward,
         }
+    }
+
+    /// The command line's words for these choices.
+    pub fn to_arguments(&self) -> Vec<String> {
+        fn name(value: Option<impl ValueEnum>) -> Option<String> {
+            Some(value?.to_possible_value()?.get_name().into())
+        }
+        let Self {
+            model,
+            timing,
+            issue,
+            joystick,
+            ay,
+            stereo,
+            crtc,
+            disc_drive,
+            rom,
+            no_fast_forward,
+        } = self.clone();
+        let values = [
+            ("--machine", name(model)),
+            ("--timing", name(timing)),
+            ("--issue", name(issue)),
+            ("--joystick", name(joystick)),
+            ("--stereo", name(stereo)),
+            ("--crtc", name(crtc)),
+            ("--rom", rom.map(|path| path.display().to_string())),
+        ];
+        let flags =
+            [("--ay", ay), ("--disc-drive", disc_drive), ("--no-fast-forward", no_fast_forward)];
+        let values = values.into_iter().filter_map(|(option, value)| Some([option.into(), value?]));
+        let flags = flags.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| flag.into());
+        values.flatten().chain(flags).collect()
     }
 
     /// These choices, with those of `fallback` for what they leave open.
