@@ -3,10 +3,12 @@
 mod atomic;
 pub mod disc;
 mod provisional;
+mod text;
 
 pub use provisional::*;
 
 pub use atomic::write_atomically;
+pub use text::read_text;
 
 /// The AY as a snapshot holds it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,5 +1,7 @@
 //! The names that an assembler or compiler gave to addresses.
 
+mod files;
+mod formats;
 mod hint;
 
 use std::sync::Arc;
@@ -8,6 +10,7 @@ use anyhow::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
+pub use files::SymbolFiles;
 pub use hint::did_you_mean;
 
 /// A name and what it stands for.

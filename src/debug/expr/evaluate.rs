@@ -1,0 +1,143 @@
+//! The value of a parsed expression.
+
+use std::fmt;
+
+use super::{Binary, Kind, Node, Place, Scope, Unary};
+
+/// Why an expression has no value.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Fault {
+    DivisionByZero,
+    Overflow,
+    NotAnAddress(i64),
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::DivisionByZero => write!(formatter, "divides by zero"),
+            Self::Overflow => write!(formatter, "overflows 64 bits"),
+            Self::NotAnAddress(value) => {
+                write!(formatter, "gives the address {value}, which is outside 0 to 65535")
+            }
+        }
+    }
+}
+
+impl Node {
+    pub(super) fn value(&self, scope: &(impl Scope + ?Sized)) -> Result<i64, Fault> {
+        Ok(match &self.kind {
+            Kind::Number(value) => *value,
+            Kind::Register(register) => scope.registers().get(*register).into(),
+            Kind::Frame => scope.beam().frame as i64,
+            Kind::Line => scope.beam().line.into(),
+            Kind::TState => scope.beam().t.into(),
+            Kind::Unary(Unary::Negate, operand) => {
+                Binary::Subtract.apply(0, operand.value(scope)?)?
+            }
+            Kind::Unary(Unary::Not, operand) if operand.is_truth() => self.holds(scope)?.into(),
+            Kind::Unary(Unary::Not, operand) => !operand.value(scope)?,
+            Kind::Unary(Unary::Byte, operand) => scope.byte(operand.place(scope)?).into(),
+            Kind::Unary(Unary::Word, operand) => {
+                let place = operand.place(scope)?;
+                u16::from_le_bytes([scope.byte(place), scope.byte(place.after(1))]).into()
+            }
+            Kind::Unary(Unary::Bank, operand) => {
+                scope.bank_at(operand.place(scope)?.address).map_or(-1, i64::from)
+            }
+            Kind::Binary(Binary::And, sides) => {
+                (sides[0].holds(scope)? && sides[1].holds(scope)?).into()
+            }
+            Kind::Binary(Binary::Or, sides) => {
+                (sides[0].holds(scope)? || sides[1].holds(scope)?).into()
+            }
+            Kind::Binary(operator, sides) => {
+                operator.apply(sides[0].value(scope)?, sides[1].value(scope)?)?
+            }
+        })
+    }
+
+    /// Where a truth is due, `!` asks for zero. Inverting the bits of a byte would always hold.
+    pub(super) fn holds(&self, scope: &(impl Scope + ?Sized)) -> Result<bool, Fault> {
+        match &self.kind {
+            Kind::Unary(Unary::Not, operand) => Ok(!operand.holds(scope)?),
+            _ => Ok(self.value(scope)? != 0),
+        }
+    }
+
+    pub(super) fn place(&self, scope: &(impl Scope + ?Sized)) -> Result<Place, Fault> {
+        let value = self.value(scope)?;
+        let address = u16::try_from(value).map_err(|_| Fault::NotAnAddress(value))?;
+        Ok(Place { address, bank: self.bank })
+    }
+
+    /// Whether Rust would give it the type `bool`.
+    fn is_truth(&self) -> bool {
+        match &self.kind {
+            Kind::Unary(Unary::Not, operand) => operand.is_truth(),
+            Kind::Binary(Binary::And | Binary::Or, _) => true,
+            Kind::Binary(Binary::BitAnd | Binary::BitOr | Binary::BitXor, sides) => {
+                sides.iter().all(Self::is_truth)
+            }
+            Kind::Binary(operator, _) => operator.is_comparison(),
+            _ => false,
+        }
+    }
+
+    pub(super) fn explain(
+        &self,
+        text: &str,
+        scope: &(impl Scope + ?Sized),
+        lines: &mut Vec<String>,
+    ) {
+        let mut show = |role: &str, node: &Self| {
+            let Ok(value) = node.value(scope) else { return };
+            let source = &text[node.span.clone()];
+            let hex = if value > 9 { format!(" (${value:02X})") } else { String::new() };
+            lines.push(match source == value.to_string() {
+                true => format!("{role:>5}: {value}"),
+                false => format!("{role:>5}: {source} = {value}{hex}"),
+            });
+        };
+        match &self.kind {
+            Kind::Unary(Unary::Not, operand) => operand.explain(text, scope, lines),
+            Kind::Binary(Binary::And | Binary::Or, sides) => {
+                sides.iter().for_each(|side| side.explain(text, scope, lines));
+            }
+            Kind::Binary(_, sides) => {
+                show("left", &sides[0]);
+                show("right", &sides[1]);
+            }
+            _ => show("value", self),
+        }
+    }
+}
+
+impl Binary {
+    #[inline]
+    fn apply(self, left: i64, right: i64) -> Result<i64, Fault> {
+        let places = || u32::try_from(right).ok();
+        let value = match self {
+            Self::Divide | Self::Remainder if right == 0 => return Err(Fault::DivisionByZero),
+            Self::Multiply => left.checked_mul(right),
+            Self::Divide => left.checked_div(right),
+            Self::Remainder => left.checked_rem(right),
+            Self::Add => left.checked_add(right),
+            Self::Subtract => left.checked_sub(right),
+            Self::ShiftLeft => places().and_then(|places| left.checked_shl(places)),
+            Self::ShiftRight => places().and_then(|places| left.checked_shr(places)),
+            Self::BitAnd => Some(left & right),
+            Self::BitXor => Some(left ^ right),
+            Self::BitOr => Some(left | right),
+            Self::Equal => Some((left == right).into()),
+            Self::NotEqual => Some((left != right).into()),
+            Self::Less => Some((left < right).into()),
+            Self::LessOrEqual => Some((left <= right).into()),
+            Self::Greater => Some((left > right).into()),
+            Self::GreaterOrEqual => Some((left >= right).into()),
+            Self::And => Some((left != 0 && right != 0).into()),
+            Self::Or => Some((left != 0 || right != 0).into()),
+        };
+        value.ok_or(Fault::Overflow)
+    }
+}
