@@ -1,5 +1,10 @@
 //! A cycle-accurate ZX Spectrum and Amstrad CPC emulator.
 
+mod emulator;
+
+pub use emulator::{Emulator, Error, Result, Screen};
+pub use signal::Model;
+
 // The layers, lowest first. Imports point up this list and never down. They are public only for
 // the binary, the tests and the benchmarks: the supported API is what this file re-exports.
 #[doc(hidden)]

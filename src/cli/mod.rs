@@ -1,1 +1,77 @@
-//! The command line.
+//! The command line. Each command is a file with its arguments and a `run`, and two lines here.
+
+mod bench;
+mod completions;
+#[cfg_attr(not(feature = "window"), path = "no_window.rs")]
+mod play;
+mod run;
+mod terminal;
+mod test;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// An expectation failed, a wait ran out, or flicker was found.
+const FAILED: u8 = 1;
+/// Bad usage, a bad file or a missing ROM.
+const REFUSED: u8 = 2;
+
+const EXAMPLES: &str = "\
+Examples:
+  beamstep game.tap                      Play it in a window
+  beamstep game.tap --debug              Open it paused, in the debugger
+  beamstep game.tap --record walk.play   Write what you do as a script
+  beamstep run game.cdt --frames 200 --screenshot title.png
+  beamstep test tests/ --junit junit.xml
+  beamstep flicker game.tap -e 'press space' --report flicker.html
+
+Exit status:
+  0  All is well
+  1  An expectation failed, a wait ran out, or flicker was found
+  2  Bad usage, a bad file or a missing ROM";
+
+/// A cycle-accurate ZX Spectrum and Amstrad CPC emulator that tests games and says why they flicker
+#[derive(Parser)]
+#[command(name = "beamstep", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Play,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Test(test::Test),
+    Bench(bench::Bench),
+    Completions(completions::Completions),
+    Man(completions::Man),
+}
+
+impl Command {
+    fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Run(arguments) => run::run(arguments),
+            Self::Test(arguments) => test::run(arguments),
+            Self::Bench(arguments) => bench::run(arguments),
+            Self::Completions(arguments) => completions::run(arguments),
+            Self::Man(arguments) => completions::man(arguments),
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Cli { command, play } = Cli::parse();
+    let ran = match command {
+        Some(command) => command.run(),
+        None => play::run(play),
+    };
+    ran.unwrap_or_else(|error| {
+        terminal::tell("error", &format!("{error:#}"));
+        ExitCode::from(if crate::script::is_failure(&error) { FAILED } else { REFUSED })
+    })
+}

@@ -1,0 +1,146 @@
+//! `beamstep test`.
+
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal};
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Instant;
+
+use anyhow::Result;
+use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::terminal::{output, say, tell};
+use super::{FAILED, REFUSED};
+use crate::machine::Options;
+use crate::script::runner::{
+    Outcome, Selection, Settings, Shard, Suite, discover, github, junit, page,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  beamstep test                          Run every .play file below this folder
+  beamstep test tests --filter walk      Only those with `walk` in their names
+  beamstep test tests --update           Write the expected pictures
+  beamstep test --junit junit.xml --shard 2/4";
+
+/// Run every .play script under some paths, as tests
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Test {
+    /// Scripts, or folders to search for them
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Run only the tests whose paths hold this text, or any of these texts
+    #[arg(short, long = "filter", value_name = "TEXT")]
+    filters: Vec<String>,
+    /// Write the expected pictures that are missing or different
+    #[arg(long)]
+    update: bool,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// How many tests to run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroU16>,
+    /// Run the Ith of N equal shares of the tests, counting from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Where the pictures of failures and their report page go
+    #[arg(long, value_name = "DIR", default_value = "beamstep-out")]
+    out: PathBuf,
+    /// Name the tests without running them
+    #[arg(long)]
+    list: bool,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn run(arguments: Test) -> Result<ExitCode> {
+    let started = Instant::now();
+    let Selection { tests, left_out } =
+        discover(&arguments.paths, &arguments.filters, arguments.shard)?;
+    if arguments.list {
+        tests.iter().try_for_each(|test| say(&test.name))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let count = tests.len();
+    let jobs = arguments.jobs.map_or(0, |jobs| usize::from(jobs.get()).min(count.max(1)));
+    rayon::ThreadPoolBuilder::new().num_threads(jobs).build_global()?;
+    let settings =
+        Settings { options: arguments.options, update: arguments.update, out: arguments.out };
+    let suite = Suite::read(tests, &settings)?;
+    suite.mistakes().for_each(|mistake| tell("error", &format!("{mistake:#}")));
+
+    say(&format!("running {count} {}", if count == 1 { "test" } else { "tests" }))?;
+    let outcomes = run_in_order(&suite, count)?;
+    let duration = started.elapsed();
+    let problems: Vec<_> = outcomes
+        .iter()
+        .filter_map(|outcome| Some((&outcome.test, outcome.problem.as_ref()?)))
+        .collect();
+    if !problems.is_empty() {
+        say("\nfailures:")?;
+    }
+    for (test, problem) in &problems {
+        say(&format!("\n---- {} ----\n{problem}", test.name))?;
+        if github::is_running() {
+            output(format!("{}\n", github::annotation(test, problem)).as_bytes())?;
+        }
+    }
+    let (failed, seconds) = (problems.len(), duration.as_secs_f64());
+    let summary = format!(
+        "\ntest result: {}. {} passed; {failed} failed; {left_out} filtered out; finished in {seconds:.2}s\n",
+        verdict(failed == 0),
+        count - failed
+    );
+    output(summary.as_bytes())?;
+
+    arguments.junit.map(|path| junit::write(&path, &outcomes, duration)).transpose()?;
+    if let Some(page) = page::write(&settings.out, &outcomes)? {
+        tell("note", &format!("{} shows the failures with their pictures", page.display()));
+    }
+    let status =
+        problems.iter().map(|(_, problem)| if problem.is_failure { FAILED } else { REFUSED });
+    Ok(status.max().map_or(ExitCode::SUCCESS, ExitCode::from))
+}
+
+/// Prints each outcome as soon as those before it are known, so that the log is the same each time.
+fn run_in_order(suite: &Suite, count: usize) -> Result<Vec<Outcome>> {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} tests, {eta} to go")?;
+    let progress =
+        ProgressBar::new(count as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    progress.tick();
+    let (sender, receiver) = mpsc::channel();
+    thread::scope(|scope| {
+        scope.spawn(move || suite.run(&|place, outcome| drop(sender.send((place, outcome)))));
+        let (mut outcomes, mut early) = (Vec::new(), BTreeMap::new());
+        for (place, outcome) in receiver {
+            progress.inc(1);
+            early.insert(place, outcome);
+            while let Some(outcome) = early.remove(&outcomes.len()) {
+                progress.suspend(|| print_outcome(&outcome))?;
+                outcomes.push(outcome);
+            }
+        }
+        Ok(outcomes)
+    })
+}
+
+fn print_outcome(Outcome { test, transcript, problem, .. }: &Outcome) -> Result<()> {
+    let name = github::defused(&test.name);
+    output(format!("test {name} ... {}\n", verdict(problem.is_none())).as_bytes())?;
+    transcript.notes.iter().for_each(|note| tell("note", &format!("{}: {note}", test.name)));
+    transcript.printed.iter().try_for_each(|line| say(line))
+}
+
+fn verdict(has_passed: bool) -> String {
+    let (word, colour) =
+        if has_passed { ("ok", AnsiColor::Green) } else { ("FAILED", AnsiColor::Red) };
+    let is_coloured = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let style = if is_coloured { colour.on_default() } else { Style::new() };
+    format!("{style}{word}{style:#}")
+}

@@ -1,0 +1,130 @@
+//! Changing the machine, in no time.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Action, action};
+use crate::debug::expr::Place;
+use crate::debug::symbols::did_you_mean;
+use crate::machine::Event;
+use crate::machine::text::Font;
+use crate::script::{Args, Run};
+use crate::signal::Register;
+
+pub(super) const MEMORY_BYTES: usize = 0x1_0000;
+
+pub(super) fn ensure_fits(place: Place, length: usize) -> Result<()> {
+    let address = place.address;
+    ensure!(
+        usize::from(address) + length <= MEMORY_BYTES,
+        "{length} bytes at ${address:04X} run past the end of memory"
+    );
+    Ok(())
+}
+
+/// Writes where the CPU would, or into the place's own bank.
+pub(super) fn store(run: &mut Run, place: Place, bytes: &[u8]) -> Result<()> {
+    ensure_fits(place, bytes.len())?;
+    if !place.is_paged_in(run.machine().hardware()) {
+        return (0..=u16::MAX).zip(bytes).try_for_each(|(distance, &value)| {
+            let Place { address, bank } = place.after(distance);
+            run.machine_mut().apply(match bank {
+                Some(bank) => Event::PokeBank { bank, address, value },
+                None => Event::Poke { address, bytes: [value].into() },
+            })
+        });
+    }
+    if run.machine().hardware().write_offset(place.address).is_none() {
+        run.host.note(&format!("${:04X} is in ROM, which stays as it is", place.address));
+    }
+    run.machine_mut().poke(place.address, bytes);
+    Ok(())
+}
+
+/// `value` in a cell that holds up to `max`. A negative one is in two's complement.
+fn fitted(value: i64, max: u16) -> Option<u16> {
+    let least = if max < 0xFF { 0 } else { -(i64::from(max) + 1) / 2 };
+    (least..=max.into()).contains(&value).then_some(if value < 0 {
+        value as u16 & max
+    } else {
+        value as u16
+    })
+}
+
+pub fn poke(args: &mut Args) -> Result<Action> {
+    let address = args.expression()?;
+    args.require_mark(',')?;
+    let mut values = vec![args.expression()?];
+    while args.mark(',') {
+        values.push(args.expression()?);
+    }
+    let bank = args.expression_after("in bank")?;
+    action(move |run| {
+        let byte = |formula| {
+            let value = run.value(formula)?;
+            let byte = fitted(value, 0xFF).with_context(|| {
+                format!("{value} does not fit in a byte\nhelp: poke a word as `V & 255, V >> 8`")
+            })?;
+            Ok(byte as u8)
+        };
+        let bytes = values.iter().map(byte).collect::<Result<Vec<_>>>()?;
+        let mut place = run.place(&address)?;
+        if let Some(bank) = &bank {
+            let number = run.value(bank)?;
+            let hardware = run.machine().hardware();
+            place.bank =
+                u8::try_from(number).ok().filter(|&bank| hardware.bank_offset(bank).is_some());
+            ensure!(
+                place.bank.is_some(),
+                "the {} has no bank {number}",
+                run.machine().model().title()
+            );
+        }
+        store(run, place, &bytes)
+    })
+}
+
+pub fn set(args: &mut Args) -> Result<Action> {
+    let name = args.word("a register", "=")?.to_owned();
+    let register = Register::from_name(&name).with_context(|| {
+        let hint = did_you_mean(&name, Register::NAMES.map(|(known, _)| known));
+        format!(
+            "`{name}` is not a register\nhelp: {}",
+            hint.as_deref().unwrap_or("change memory with `poke`")
+        )
+    })?;
+    args.require_mark('=')?;
+    let formula = args.expression()?;
+    action(move |run| {
+        let value = run.value(&formula)?;
+        let value = fitted(value, register.max())
+            .with_context(|| format!("{value} does not fit in `{name}`"))?;
+        run.machine_mut().apply(Event::SetRegister(register, value))
+    })
+}
+
+pub fn reset(_: &mut Args) -> Result<Action> {
+    action(|run| {
+        run.session.has_program = false;
+        run.machine_mut().apply(Event::Reset)
+    })
+}
+
+pub fn nmi(_: &mut Args) -> Result<Action> {
+    action(|run| run.machine_mut().apply(Event::Nmi))
+}
+
+pub fn font(args: &mut Args) -> Result<Action> {
+    let address = args.expression()?;
+    let glyphs =
+        if args.mark(',') { args.expression()? } else { (Font::MOST_GLYPHS as u32).into() };
+    action(move |run| {
+        let (place, glyphs) =
+            (run.place(&address)?, run.count(&glyphs, Font::MOST_GLYPHS as u64, "glyphs")?);
+        let font = Font::in_memory(glyphs as usize, |distance| {
+            place.after(distance).read(run.machine().hardware())
+        });
+        run.session.fonts.retain(|(known, _)| *known != place);
+        run.session.fonts.push((place, font));
+        Ok(())
+    })
+}

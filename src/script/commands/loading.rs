@@ -1,0 +1,128 @@
+//! Choosing a machine and putting things in it.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::{Args as _, FromArgMatches};
+
+use super::{Action, action, changing};
+use crate::machine::{Event, Machine, Options, TapeControl};
+use crate::media::{self, Media};
+use crate::script::args::Use;
+use crate::script::{Args, is_script};
+
+pub fn machine(args: &mut Args) -> Result<Action> {
+    let chosen = machine_options(args)?;
+    args.uses.push(Use::Chooses(chosen.clone()));
+    action(move |run| {
+        let options = chosen.or(&run.session.given_options);
+        let machine = Machine::new(&options)?;
+        if run.session.has_program {
+            run.host.note("`machine` switches on a fresh machine, without what was loaded before");
+        }
+        run.session.options = options;
+        run.replace_machine(machine)
+    })
+}
+
+/// The command line's options, with or without their dashes.
+fn machine_options(args: &mut Args) -> Result<Options> {
+    let parser = Options::augment_args(clap::Command::new("machine").no_binary_name(true));
+    let is_option = |word: &str| parser.get_arguments().any(|known| known.get_long() == Some(word));
+    let mut words = vec![format!("--machine={}", args.word("a model's name", "")?).into()];
+    while !args.is_empty() {
+        let word = args.word("an option", "=")?.to_lowercase();
+        args.mark('=');
+        let bare = word.trim_start_matches('-');
+        words.push(if is_option(bare) { format!("--{bare}") } else { word.clone() }.into());
+        if bare == "rom" {
+            words.push(args.input_file()?.into_os_string());
+        }
+    }
+    let matches = parser.disable_help_flag(true).try_get_matches_from(words).map_err(|error| {
+        let message = error.to_string();
+        let said = message.lines().map(str::trim).filter(|line| !line.is_empty());
+        let said: Vec<_> = said.take_while(|line| !line.starts_with("Usage:")).collect();
+        anyhow!("{}", said.join(" ").trim_start_matches("error: "))
+    })?;
+    Ok(Options::from_arg_matches(&matches)?)
+}
+
+pub fn load(args: &mut Args) -> Result<Action> {
+    let path = args.path()?;
+    ensure!(
+        !is_script(&path),
+        "{} is a script, and one script cannot load another",
+        path.display()
+    );
+    if !args.keyword("at") {
+        ensure!(
+            args.is_empty(),
+            "`{}` is left over\nhelp: quote a path that has spaces",
+            args.rest()
+        );
+        args.uses.push(Use::Loads { path: path.clone(), afresh: true });
+        return action(move |run| run.load(&path));
+    }
+    args.uses.push(Use::Reads(path.clone()));
+    let address = args.expression()?;
+    action(move |run| {
+        let bytes = media::read_limited(&path)?;
+        run.session.adopt_symbols(&path, None, false);
+        let place = run.place(&address)?;
+        changing::store(run, place, &bytes).with_context(|| path.display().to_string())?;
+        run.session.has_program = true;
+        Ok(())
+    })
+}
+
+pub fn insert(args: &mut Args) -> Result<Action> {
+    let path = args.path()?;
+    args.uses.push(Use::Loads { path: path.clone(), afresh: false });
+    action(move |run| {
+        let opened = run.open(&path, false)?;
+        let event = match &opened.media {
+            Media::Tape(tape) => Event::InsertTape(tape.clone()),
+            Media::Disc(disc) => Event::InsertDisc(disc.clone()),
+            _ => {
+                bail!("{}: only a tape or a disc can be inserted\nhelp: use `load`", path.display())
+            }
+        };
+        if run.session.generation == 0 && run.machine().now() == 0 && !run.session.has_program {
+            // Nothing has happened yet, so the file can still decide the machine.
+            let (fitting, _) =
+                crate::machine::Operator::loading(&opened.media, &run.session.options)?;
+            if fitting.hardware().config() != run.machine().hardware().config() {
+                let mut options = run.session.options.clone();
+                options.model = Some(fitting.model());
+                options.disc_drive = fitting.hardware().config().disc_drive;
+                run.replace_machine(Machine::new(&options)?)?;
+            }
+        }
+        run.machine_mut().apply(event).with_context(|| path.display().to_string())
+    })
+}
+
+pub fn tape(args: &mut Args) -> Result<Action> {
+    let buttons = [
+        ("play", TapeControl::Play),
+        ("stop", TapeControl::Stop),
+        ("rewind", TapeControl::Seek(0)),
+    ];
+    if let Some((_, button)) = buttons.into_iter().find(|(name, _)| args.keyword(name)) {
+        return action(move |run| run.machine_mut().apply(Event::Tape(button)));
+    }
+    let block = args.expression_after("block")?.context("the deck has no such button")?;
+    action(move |run| {
+        let number = run.value(&block)?;
+        ensure!(
+            number >= 1,
+            "there is no block {number}\nhelp: blocks count from 1, as `beamstep info` lists them"
+        );
+        run.machine_mut().apply(Event::Tape(TapeControl::Seek(number as usize - 1)))
+    })
+}
+
+pub fn symbols(args: &mut Args) -> Result<Action> {
+    let path = args.path()?;
+    args.uses.push(Use::ReadsSymbols(path.clone()));
+    action(move |run| run.session.read_symbols(&path))
+}

@@ -1,0 +1,133 @@
+//! Letting time pass.
+
+use anyhow::{Result, ensure};
+
+use super::{Action, action};
+use crate::machine::text::{Reader, Search};
+use crate::script::{Args, Formula, MOST_FRAMES, Run, quoted};
+use crate::signal::{Interests, Observer, Registers, Step, Ticks, Verdict};
+
+/// A minute.
+const DEFAULT_LIMIT_FRAMES: u32 = 3000;
+
+/// `within N`, or the default.
+pub(super) fn limit(args: &mut Args) -> Result<Formula> {
+    Ok(args.expression_after("within")?.unwrap_or(DEFAULT_LIMIT_FRAMES.into()))
+}
+
+pub fn wait(args: &mut Args) -> Result<Action> {
+    let count = args.expression()?;
+    if !args.keyword("t") {
+        return action(move |run| run.pass_frames(run.frames(&count)?));
+    }
+    action(move |run| {
+        let most = MOST_FRAMES * Ticks::from(run.machine().spec().frame_ticks);
+        let until = run.machine().now() + run.count(&count, most, "T-states")?;
+        while run.machine().now() < until {
+            run.advance(until, None)?;
+        }
+        Ok(())
+    })
+}
+
+/// Tries `holds` at once and after each frame, and gives false if the frames run out.
+fn poll(run: &mut Run, frames: u64, mut holds: impl FnMut(&Run) -> Result<bool>) -> Result<bool> {
+    for _ in 0..frames {
+        if holds(run)? {
+            return Ok(true);
+        }
+        run.pass_frames(1)?;
+    }
+    holds(run)
+}
+
+pub(super) fn sought_text(args: &mut Args) -> Result<String> {
+    let text = args.string()?;
+    ensure!(!text.trim().is_empty(), "there is no text to look for");
+    Ok(text)
+}
+
+pub fn text(args: &mut Args) -> Result<Action> {
+    let (text, limit) = (sought_text(args)?, limit(args)?);
+    action(move |run| {
+        let frames = run.frames(&limit)?;
+        let mut fonts = run.session.current_fonts();
+        let mut search = Search::new(run.session.reader(), &text);
+        let is_shown = |run: &Run| {
+            if !run.session.fonts.is_empty()
+                && let current = run.session.current_fonts()
+                && current != fonts
+            {
+                search = Search::new(Reader::new(run.machine(), &current), &text);
+                fonts = current;
+            }
+            Ok(search.is_in(run.machine().picture()))
+        };
+        if poll(run, frames, is_shown)? {
+            return Ok(());
+        }
+        let help = super::expecting::unreadable_help(&run.session.reader(), &text);
+        Err(run.ran_out(format!(
+            "the text {} did not appear within {frames} frames{help}",
+            quoted(&text)
+        )))
+    })
+}
+
+pub fn until(args: &mut Args) -> Result<Action> {
+    let (condition, limit) = (args.expression()?, limit(args)?);
+    action(move |run| {
+        let (condition, frames) = (run.expr(&condition)?, run.frames(&limit)?);
+        if poll(run, frames, |run| condition.holds(run.machine()))? {
+            return Ok(());
+        }
+        let sides = condition.explain(run.machine()).join("\n");
+        Err(run.ran_out(format!("`{condition}` did not come true within {frames} frames\n{sides}")))
+    })
+}
+
+pub fn pc(args: &mut Args) -> Result<Action> {
+    let (target, limit) = (args.expression()?, limit(args)?);
+    action(move |run| {
+        let (place, frames) = (run.place(&target)?, run.frames(&limit)?);
+        let mut arrival = Arrival(place.address);
+        if watch(run, frames, &mut arrival, |run| place.is_paged_in(run.machine().hardware()))? {
+            return Ok(());
+        }
+        let address = place.address;
+        Err(run.ran_out(format!(
+            "the PC did not reach `{}` (${address:04X}) within {frames} frames",
+            target.0
+        )))
+    })
+}
+
+/// Runs until the observer stops where `is_done` agrees, and gives false if the frames run out.
+pub(super) fn watch(
+    run: &mut Run,
+    mut frames: u64,
+    observer: &mut dyn Observer,
+    is_done: impl Fn(&Run) -> bool,
+) -> Result<bool> {
+    while frames > 0 {
+        let stop = run.advance(Ticks::MAX, Some(observer))?;
+        if stop.observed && is_done(run) {
+            return Ok(true);
+        }
+        frames -= u64::from(stop.frame_ended);
+    }
+    Ok(false)
+}
+
+/// Stops before the instruction at an address. A halted Z80 has not yet got to the one after.
+struct Arrival(u16);
+
+impl Observer for Arrival {
+    fn interests(&self) -> Interests {
+        Interests::EVERY_STEP
+    }
+
+    fn stepped(&mut self, _: &Step, registers: &Registers) -> Verdict {
+        if registers.pc == self.0 && !registers.halted { Verdict::Stop } else { Verdict::Continue }
+    }
+}

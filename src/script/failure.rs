@@ -1,0 +1,84 @@
+//! The ways in which a line goes wrong: the guest fails it, or it cannot be carried out.
+
+use std::error::Error;
+use std::fmt;
+use std::sync::Arc;
+
+use super::Origin;
+use super::pictures::Mismatch;
+use crate::machine::LoadingFailed;
+use crate::media::printable;
+
+/// The guest did not do what was expected of it, or a wait ran out.
+#[derive(Debug)]
+pub struct Failure {
+    message: String,
+    pub(crate) mismatch: Option<Mismatch>,
+}
+
+impl Failure {
+    /// The first line of `message` says what failed, and any others give the evidence.
+    pub fn error(message: impl Into<String>) -> anyhow::Error {
+        Self { message: message.into(), mismatch: None }.into()
+    }
+
+    pub(super) fn of_pictures(message: String, mismatch: Mismatch) -> anyhow::Error {
+        Self { message, mismatch: Some(mismatch) }.into()
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl Error for Failure {}
+
+/// Whether the guest is to blame for an error, rather than a script, a file or the host.
+pub fn is_failure(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<LineError>().map_or(error, |located| &located.cause);
+    cause.is::<Failure>() || cause.is::<LoadingFailed>()
+}
+
+/// An error, with the line that met it.
+#[derive(Debug)]
+pub struct LineError {
+    pub origin: Arc<Origin>,
+    /// Counting from 1.
+    pub number: usize,
+    pub text: Arc<str>,
+    pub cause: Arc<anyhow::Error>,
+}
+
+impl LineError {
+    /// `FILE:LINE`, or the line itself where it has no file.
+    pub fn place(&self) -> String {
+        match self.origin.file() {
+            Some(file) => format!("{}:{}", printable(&file.to_string_lossy()), self.number),
+            None => format!("`{}`", self.quoted_text()),
+        }
+    }
+
+    fn quoted_text(&self) -> String {
+        const MOST_CHARACTERS: usize = 160;
+        match self.text.char_indices().nth(MOST_CHARACTERS) {
+            Some((end, _)) => format!("{}...", printable(&self.text[..end])),
+            None => printable(&self.text).to_string(),
+        }
+    }
+}
+
+impl fmt::Display for LineError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cause = format!("{:#}", self.cause);
+        let mut lines = cause.lines();
+        write!(formatter, "{}: {}", self.place(), lines.next().unwrap_or_default())?;
+        if self.origin.file().is_some() {
+            write!(formatter, "\n{:>5} | {}", self.number, self.quoted_text())?;
+        }
+        lines.try_for_each(|line| write!(formatter, "\n{line}"))
+    }
+}
+
+impl Error for LineError {}

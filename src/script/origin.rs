@@ -1,0 +1,62 @@
+//! Where lines come from, which decides what their paths mean and where they may write.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+/// A script file, or by default the user's own typing.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    file: Option<PathBuf>,
+    /// Where a script file may write besides its own folder.
+    out: Option<PathBuf>,
+}
+
+impl Origin {
+    pub fn script(file: &Path, out: Option<&Path>) -> Self {
+        Self { file: Some(file.into()), out: out.map(Into::into) }
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    fn folder(&self) -> &Path {
+        self.file().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
+    pub(super) fn resolve(&self, path: &str) -> PathBuf {
+        self.folder().join(path)
+    }
+
+    /// A script may come from anyone, so it is kept to its own folder. Typed lines are not.
+    pub(super) fn permit_writing(&self, path: &Path) -> Result<()> {
+        if self.file.is_none() {
+            return Ok(());
+        }
+        let target = real_path(path)?;
+        for folder in [Some(self.folder()), self.out.as_deref()].into_iter().flatten() {
+            if target.starts_with(real_path(folder)?) {
+                return Ok(());
+            }
+        }
+        bail!(
+            "{} is outside the script's folder\n\
+             help: a script writes only below its own folder or `--out`",
+            path.display()
+        )
+    }
+}
+
+/// Where a path leads, through links and `..`, even if its last parts have yet to be made.
+pub(super) fn real_path(path: &Path) -> Result<PathBuf> {
+    let name = || path.display().to_string();
+    let whole = std::path::absolute(Path::new(".").join(path)).with_context(name)?;
+    let existing =
+        whole.ancestors().find(|part| part.symlink_metadata().is_ok()).with_context(name)?;
+    let rest = whole.strip_prefix(existing)?;
+    if rest.components().any(|part| part == Component::ParentDir) {
+        bail!("{}: `..` follows a folder that does not exist", name());
+    }
+    Ok(existing.canonicalize().with_context(name)?.components().chain(rest.components()).collect())
+}

@@ -1,0 +1,49 @@
+//! The picture as a PNG, and against a stored one.
+
+mod comparison;
+mod stored;
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+pub use comparison::{Mismatch, Updates, compare};
+
+use crate::media::write_atomically;
+use crate::signal::Picture;
+
+/// Keeps a slip such as `--screenshot game.tap` from destroying a file.
+pub fn ensure_png(path: &Path) -> Result<()> {
+    let is_png = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+    ensure!(is_png, "{}: a picture's name ends in .png", path.display());
+    Ok(())
+}
+
+pub fn save(picture: &Picture, path: &Path) -> Result<()> {
+    write_atomically(path, &encode(picture))
+}
+
+/// A PNG with the picture's own palette, and its scanlines repeated as they are shown.
+pub fn encode(picture: &Picture) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder =
+        png::Encoder::new(&mut bytes, picture.width as u32, picture.shown_height() as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(picture.palette.as_flattened());
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_filter(png::Filter::NoFilter);
+    let written =
+        encoder.write_header().and_then(|mut writer| writer.write_image_data(&shown_rows(picture)));
+    written.expect("a picture has a size, and memory takes every write");
+    bytes
+}
+
+pub(super) fn shown_rows(picture: &Picture) -> Cow<'_, [u8]> {
+    if picture.line_repeat == 1 {
+        return Cow::Borrowed(&picture.pixels);
+    }
+    let rows: Vec<_> =
+        (0..picture.shown_height()).map(|y| picture.line(y / picture.line_repeat)).collect();
+    rows.concat().into()
+}

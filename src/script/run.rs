@@ -1,0 +1,145 @@
+//! What a command can do while its line runs.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::{Failure, Formula, Host, Session};
+use crate::debug::expr::{Expr, Place};
+use crate::debug::symbols::Symbols;
+use crate::hardware::{PlaybackStatus, Stop};
+use crate::machine::{Machine, Operator};
+use crate::media;
+use crate::signal::{Observer, Ticks};
+
+/// The longest that one line may run: over two days of emulated time.
+pub const MOST_FRAMES: u64 = 10_000_000;
+
+/// A session with its host. Frames that pass through here are recorded and shown.
+pub struct Run<'a> {
+    pub session: &'a mut Session,
+    pub host: &'a mut dyn Host,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(session: &'a mut Session, host: &'a mut dyn Host) -> Self {
+        Self { session, host }
+    }
+
+    pub fn machine(&self) -> &Machine {
+        &self.session.machine
+    }
+
+    pub fn machine_mut(&mut self) -> &mut Machine {
+        &mut self.session.machine
+    }
+
+    pub fn symbols(&self) -> &Symbols {
+        self.session.symbols()
+    }
+
+    pub fn expr(&self, formula: &Formula) -> Result<Expr> {
+        self.session.expr(&formula.0)
+    }
+
+    pub fn value(&self, formula: &Formula) -> Result<i64> {
+        self.expr(formula)?.value(self.machine())
+    }
+
+    pub fn place(&self, formula: &Formula) -> Result<Place> {
+        self.expr(formula)?.place(self.machine())
+    }
+
+    /// A value from 0 to `most`, counted in `units`.
+    pub fn count(&self, formula: &Formula, most: u64, units: &str) -> Result<u64> {
+        let value = self.value(formula)?;
+        let count = u64::try_from(value).ok().filter(|&count| count <= most);
+        count.with_context(|| format!("{value} {units} is outside 0 to {most}"))
+    }
+
+    pub fn frames(&self, formula: &Formula) -> Result<u64> {
+        self.count(formula, MOST_FRAMES, "frames")
+    }
+
+    /// As `Machine::run`.
+    pub fn advance(&mut self, until: Ticks, observer: Option<&mut dyn Observer>) -> Result<Stop> {
+        let stop = self.session.machine.run(until, observer);
+        if stop.frame_ended {
+            self.frame_ended()?;
+        }
+        Ok(stop)
+    }
+
+    /// For a command that runs the machine itself to call after each frame.
+    pub fn frame_ended(&mut self) -> Result<()> {
+        self.session.capture_frame()?;
+        self.host.frame(&mut self.session.machine, self.session.generation)?;
+        match self.machine().hardware().playback() {
+            Some(PlaybackStatus::LostStep { frame, read, recorded }) => {
+                Err(Failure::error(format!(
+                    "the recording lost step in frame {frame}: the program read its ports {read} times, \
+                 where {recorded} were recorded"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs any RZX recording to its end.
+    pub fn finish_playback(&mut self) -> Result<()> {
+        while let Some(PlaybackStatus::Playing { .. }) = self.machine().hardware().playback() {
+            self.pass_frames(1)?;
+        }
+        Ok(())
+    }
+
+    /// Runs until this many frames have ended.
+    pub fn pass_frames(&mut self, frames: u64) -> Result<()> {
+        (0..frames).try_for_each(|_| self.advance(Ticks::MAX, None).map(drop))
+    }
+
+    /// Runs frames until the operator has done.
+    pub fn attend(&mut self, mut operator: Operator) -> Result<()> {
+        loop {
+            let before = self.machine().now();
+            let acted = operator.act(&mut self.session.machine);
+            self.session.generation += u64::from(self.machine().now() < before);
+            operator.take_notes().iter().for_each(|note| self.host.note(note));
+            if !acted? {
+                return Ok(());
+            }
+            self.pass_frames(1)?;
+        }
+    }
+
+    pub(super) fn replace_machine(&mut self, machine: Machine) -> Result<()> {
+        self.host.replacing(&mut self.session.machine)?;
+        self.session.replace_machine(machine);
+        Ok(())
+    }
+
+    /// Opens a file for the machine, and takes on the symbols that come with it.
+    pub(super) fn open(&mut self, path: &Path, afresh: bool) -> Result<media::Opened> {
+        let opened = media::open(path)?;
+        opened.notes.iter().for_each(|note| self.host.note(note));
+        self.session.adopt_symbols(path, Some(&opened.media), afresh);
+        Ok(opened)
+    }
+
+    /// Starts a fresh machine with this file, as a person would.
+    pub fn load(&mut self, path: &Path) -> Result<()> {
+        let opened = self.open(path, true)?;
+        let name = || opened.name.clone();
+        let (machine, operator) =
+            Operator::loading(&opened.media, &self.session.options).with_context(name)?;
+        self.replace_machine(machine)?;
+        self.attend(operator).with_context(name)?;
+        self.session.loaded(path);
+        Ok(())
+    }
+
+    /// The failure of a wait, with what has become of the guest.
+    pub fn ran_out(&self, message: String) -> anyhow::Error {
+        Failure::error(format!("{message}\n{}", super::diagnosis::describe(self.session)))
+    }
+}

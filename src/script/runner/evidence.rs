@@ -1,0 +1,164 @@
+//! What is kept of a test that went wrong.
+
+use std::fmt;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{Settings, Test};
+use crate::media::{printable, write_atomically};
+use crate::script::args::Use;
+use crate::script::{Failure, LineError, Script, Session, is_failure, pictures};
+
+const ROLES: [&str; 3] = ["expected", "actual", "difference"];
+
+#[derive(Debug, Default)]
+pub struct Problem {
+    /// Whether the guest is to blame, rather than the script or a file.
+    pub is_failure: bool,
+    pub line: Option<usize>,
+    /// With the file and the line, and safe to print.
+    pub message: String,
+    pub frame: Option<u64>,
+    /// The rows of the picture that have text.
+    pub text: Vec<String>,
+    /// The files left in the output folder, each with what it shows.
+    pub pictures: Vec<(&'static str, PathBuf)>,
+    /// Opens the window at that moment.
+    pub command: Option<String>,
+}
+
+/// The machine where a line went wrong.
+pub(super) struct Scene {
+    frame: u64,
+    text: Vec<String>,
+    png: Vec<u8>,
+}
+
+impl Scene {
+    pub fn of(session: &Session) -> Self {
+        let text = session.text().into_iter().filter(|row| !row.is_empty()).collect();
+        Self {
+            frame: session.machine().beam().frame,
+            text,
+            png: pictures::encode(session.machine().picture()),
+        }
+    }
+}
+
+impl Problem {
+    pub(super) fn of_mistake(error: &anyhow::Error) -> Self {
+        let lines: Vec<_> =
+            format!("{error:#}").lines().map(|line| printable(line).to_string()).collect();
+        let line = error.downcast_ref::<LineError>().map(|located| located.number);
+        Self { is_failure: is_failure(error), line, message: lines.join("\n"), ..Self::default() }
+    }
+
+    pub(super) fn at_line(
+        error: LineError,
+        scene: &Scene,
+        test: &Test,
+        script: &Script,
+        settings: &Settings,
+    ) -> Self {
+        let (cause, number) = (error.cause.clone(), error.number);
+        let mut problem = Self { frame: Some(scene.frame), ..Self::of_mistake(&error.into()) };
+        if !problem.is_failure {
+            return problem;
+        }
+        problem.text.clone_from(&scene.text);
+        problem.command = window_command(test, script, number, settings);
+        let mismatch =
+            cause.downcast_ref::<Failure>().and_then(|failure| failure.mismatch.as_ref());
+        let (expected, difference) = mismatch
+            .map_or((None, None), |found| (found.expected.as_ref(), found.difference.as_ref()));
+        for (role, png) in ROLES.into_iter().zip([expected, Some(&scene.png), difference]) {
+            let path = picture_path(test, role, settings);
+            match png.map(|png| write_below(&settings.out, &path, png)) {
+                Some(Ok(())) => problem.pictures.push((role, path)),
+                Some(Err(error)) => {
+                    problem.message += &format!("\n{}", printable(&format!("{error:#}")))
+                }
+                None => {}
+            }
+        }
+        problem
+    }
+
+    /// The message's first line.
+    pub fn summary(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
+    }
+}
+
+/// Everything, for a terminal or a log.
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}", self.message)?;
+        if let Some(frame) = self.frame {
+            write!(formatter, "\nat frame {frame}")?;
+        }
+        if self.is_failure {
+            formatter.write_str(if self.text.is_empty() {
+                ", with no text on the picture"
+            } else {
+                ", the picture reads:"
+            })?;
+        }
+        self.text.iter().try_for_each(|row| write!(formatter, "\n      | {row}"))?;
+        for (role, path) in &self.pictures {
+            write!(formatter, "\n{role:>10}: {}", printable(&path.to_string_lossy()))?;
+        }
+        self.command.iter().try_for_each(|command| {
+            write!(formatter, "\nto open the window at that frame:\n    {command}")
+        })
+    }
+}
+
+pub(super) fn write_below(folder: &Path, path: &Path, bytes: &[u8]) -> Result<()> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    write_atomically(path, bytes)
+}
+
+/// Tests in different folders may have one name, so the path's hash goes with it.
+fn picture_path(test: &Test, role: &str, settings: &Settings) -> PathBuf {
+    const MOST_CHARACTERS: usize = 48;
+    let stem = test.path.file_stem().unwrap_or_default().to_string_lossy();
+    let plain = stem
+        .chars()
+        .take(MOST_CHARACTERS)
+        .map(|character| if character.is_alphanumeric() { character } else { '_' });
+    let hash = xxhash_rust::xxh3::xxh3_64(test.path.as_os_str().as_encoded_bytes()) as u32;
+    settings.out.join(format!("{}-{hash:08x}-{role}.png", plain.collect::<String>()))
+}
+
+/// Those of an earlier run would pass for this one's.
+pub(super) fn remove_pictures(test: &Test, settings: &Settings) {
+    for role in ROLES {
+        let _ = fs::remove_file(picture_path(test, role, settings));
+    }
+}
+
+/// None if the path has characters that could not be shown.
+fn window_command(
+    test: &Test,
+    script: &Script,
+    line: usize,
+    settings: &Settings,
+) -> Option<String> {
+    let path = if test.name.starts_with('-') {
+        Path::new(".").join(&test.path)
+    } else {
+        test.path.clone()
+    };
+    let mut words = ["beamstep", path.to_str()?, "--debug", "--to-line", &line.to_string()]
+        .map(String::from)
+        .to_vec();
+    words.extend(settings.options.to_arguments());
+    if script.lines.iter().flat_map(|line| &line.uses).any(|used| matches!(used, Use::Writes(_))) {
+        words.extend(["--out".into(), settings.out.to_str()?.into()]);
+    }
+    let command = shlex::try_join(words.iter().map(String::as_str)).ok()?;
+    (printable(&command) == command).then_some(command)
+}

@@ -1,0 +1,33 @@
+//! GitHub Actions, which takes commands from a job's output.
+
+use std::env;
+use std::path::PathBuf;
+
+use super::{Problem, Test};
+use crate::media::printable;
+
+pub fn is_running() -> bool {
+    env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+/// The command that marks the line in a pull request.
+pub fn annotation(test: &Test, problem: &Problem) -> String {
+    let in_repository = || {
+        let root = PathBuf::from(env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?;
+        Some(test.path.canonicalize().ok()?.strip_prefix(root).ok()?.to_string_lossy().into_owned())
+    };
+    let file = in_repository().unwrap_or_else(|| test.name.clone());
+    let file = escaped(&printable(&file)).replace(':', "%3A").replace(',', "%2C");
+    let line = problem.line.unwrap_or(1);
+    format!("::error file={file},line={line},title=beamstep::{}", escaped(&problem.to_string()))
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+/// A line from a file or a guest, changed just enough not to be taken for a command.
+pub fn defused(line: &str) -> String {
+    let margin = if line.trim_start().starts_with("::") { "| " } else { "" };
+    format!("{margin}{}", line.replace("##[", "## ["))
+}

@@ -1,0 +1,44 @@
+//! The results as JUnit XML, which CI services display.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::Outcome;
+use super::evidence::write_below;
+
+const SUITE: &str = "beamstep";
+
+pub fn write(path: &Path, outcomes: &[Outcome], duration: Duration) -> Result<()> {
+    let mut suite = TestSuite::new(SUITE);
+    suite.set_time(duration).add_test_cases(outcomes.iter().map(test_case));
+    let mut report = Report::new(SUITE);
+    report.set_time(duration).add_test_suite(suite);
+    write_below(path.parent().unwrap_or(path), path, report.to_string()?.as_bytes())
+}
+
+fn test_case(outcome: &Outcome) -> TestCase {
+    let status = outcome.problem.as_ref().map_or(TestCaseStatus::success(), |problem| {
+        let kind = if problem.is_failure { NonSuccessKind::Failure } else { NonSuccessKind::Error };
+        let mut status = TestCaseStatus::non_success(kind);
+        status.set_message(problem.summary()).set_description(problem.to_string());
+        status
+    });
+    let mut case = TestCase::new(outcome.test.name.as_str(), status);
+    case.set_classname(SUITE).set_time(outcome.duration);
+    case.extra.insert("file".into(), outcome.test.name.as_str().into());
+
+    // GitLab and Jenkins show the picture that such a line names.
+    let pictures = outcome.problem.iter().flat_map(|problem| problem.pictures.last());
+    let attachments = pictures.map(|(_, path)| format!("[[ATTACHMENT|{}]]", path.display()));
+    let printed: Vec<_> = outcome.transcript.printed.iter().cloned().chain(attachments).collect();
+    if !printed.is_empty() {
+        case.set_system_out(printed.join("\n"));
+    }
+    if !outcome.transcript.notes.is_empty() {
+        case.set_system_err(outcome.transcript.notes.join("\n"));
+    }
+    case
+}

@@ -1,0 +1,239 @@
+//! A machine, and all that lines have told it so far.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::capture::Captures;
+use super::pictures::Updates;
+use super::{Beginning, Line, Origin, Run, Script};
+use crate::debug::expr::{Expr, Place};
+use crate::debug::symbols::{SymbolFiles, Symbols};
+use crate::machine::text::{Font, Reader, Search};
+use crate::machine::{Machine, Options};
+use crate::media::Media;
+use crate::signal::Ticks;
+
+/// Whoever runs lines: a command, the window or a test.
+pub trait Host {
+    /// A line of `print` output.
+    fn print(&mut self, line: &str);
+
+    /// Something that the user should know.
+    fn note(&mut self, note: &str);
+
+    /// Called after each frame that a line runs. An error cancels the line.
+    ///
+    /// `generation` is what [`Session::generation`] would give.
+    fn frame(&mut self, _machine: &mut Machine, _generation: u64) -> Result<()> {
+        Ok(())
+    }
+
+    /// Called before a line throws this machine away for a fresh one. An error cancels the line.
+    fn replacing(&mut self, _machine: &mut Machine) -> Result<()> {
+        Ok(())
+    }
+
+    /// Called before each line of a script.
+    fn starting(&mut self, _line: &Line) {}
+}
+
+/// A host that keeps what it is told.
+#[derive(Clone, Debug, Default)]
+pub struct Transcript {
+    pub printed: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+impl Host for Transcript {
+    fn print(&mut self, line: &str) {
+        self.printed.push(line.into());
+    }
+
+    fn note(&mut self, note: &str) {
+        self.notes.push(note.into());
+    }
+}
+
+/// What lines act on. A clone goes its own way, and records no sound or GIF that was under way.
+#[derive(Clone)]
+pub struct Session {
+    pub(super) machine: Machine,
+    pub(super) generation: u64,
+    /// What the command line chose, and that with the last `machine` line over it.
+    pub(super) given_options: Options,
+    pub(super) options: Options,
+    pub(super) symbols: SymbolFiles,
+    /// Where each `font` line pointed, and what was there then.
+    pub(super) fonts: Vec<(Place, Font)>,
+    pub(super) elapsed: Option<Ticks>,
+    /// Whether a program has been put in since the machine was last started on purpose.
+    pub(super) has_program: bool,
+    pub(super) beginning: Beginning,
+    pub(super) files: Vec<PathBuf>,
+    pub(super) captures: Captures,
+    /// Present when `expect screen` is to write what it finds.
+    pub(super) updates: Option<Arc<Updates>>,
+}
+
+impl Session {
+    /// Switches on the machine that `options` describe.
+    pub fn new(options: &Options) -> Result<Self> {
+        Ok(Self::around(Machine::new(options)?, options))
+    }
+
+    /// A session for a machine that exists. `options` apply to those that later lines make.
+    pub fn around(machine: Machine, options: &Options) -> Self {
+        Self {
+            beginning: Beginning::new(None, options, &machine),
+            machine,
+            generation: 0,
+            given_options: options.clone(),
+            options: options.clone(),
+            symbols: SymbolFiles::default(),
+            fonts: Vec::new(),
+            elapsed: None,
+            has_program: false,
+            files: Vec::new(),
+            captures: Captures::default(),
+            updates: None,
+        }
+    }
+
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    pub fn machine_mut(&mut self) -> &mut Machine {
+        &mut self.machine
+    }
+
+    /// How many times the machine has been replaced. Its time starts again with each.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// Puts a fresh machine in, which keeps a journal and makes sound if the old one did.
+    pub fn replace_machine(&mut self, mut machine: Machine) {
+        machine.take_settings_from(&self.machine);
+        self.beginning = Beginning::new(None, &self.options, &machine);
+        self.machine = machine;
+        self.generation += 1;
+        self.fonts.clear();
+        self.has_program = false;
+    }
+
+    /// How the machine came to be. The rest of its history is in its journal.
+    pub fn beginning(&self) -> &Beginning {
+        &self.beginning
+    }
+
+    /// Says that the machine has just finished loading this file, as `load` would have left it.
+    pub fn loaded(&mut self, path: &Path) {
+        self.beginning = Beginning::new(Some(path), &self.options, &self.machine);
+        self.has_program = true;
+    }
+
+    /// Takes on the symbols inside and beside a program. With `afresh`, those of earlier ones go.
+    pub fn adopt_symbols(&mut self, program: &Path, media: Option<&Media>, afresh: bool) {
+        self.remember_file(program);
+        for file in self.symbols.adopt(program, media, afresh) {
+            self.remember_file(&file);
+        }
+    }
+
+    /// What the next `load` will build its machine with.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn symbols(&self) -> &Symbols {
+        self.symbols.all()
+    }
+
+    /// Reads a symbol file, whose names stay through later loads.
+    pub fn read_symbols(&mut self, path: &Path) -> Result<()> {
+        self.remember_file(path);
+        self.symbols.read(path)
+    }
+
+    /// Every program and symbol file that has been read, for watching.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    pub(super) fn remember_file(&mut self, path: &Path) {
+        if !self.files.iter().any(|known| known == path) {
+            self.files.push(path.into());
+        }
+    }
+
+    /// Parses an expression with this session's names.
+    pub fn expr(&self, text: &str) -> Result<Expr> {
+        Expr::parse_after_call(text, self.symbols(), self.elapsed)
+    }
+
+    /// The firmware's font and the game's. A game may unpack its font after the `font` line, or
+    /// overwrite it after printing, so each counts as it was then and as it is now.
+    pub(super) fn current_fonts(&self) -> Vec<Font> {
+        let hardware = self.machine.hardware();
+        let mut fonts = vec![Font::of_firmware(hardware)];
+        for (place, earlier) in &self.fonts {
+            let now = Font::in_memory(earlier.glyph_count(), |distance| {
+                place.after(distance).read(hardware)
+            });
+            fonts.extend((now != *earlier).then(|| earlier.clone()));
+            fonts.push(now);
+        }
+        fonts
+    }
+
+    pub(super) fn reader(&self) -> Reader {
+        Reader::new(&self.machine, &self.current_fonts())
+    }
+
+    /// The picture's text, a line a row.
+    pub fn text(&self) -> Vec<String> {
+        self.reader().read(self.machine.picture()).lines()
+    }
+
+    pub fn shows_text(&self, text: &str) -> bool {
+        Search::new(self.reader(), text).is_in(self.machine.picture())
+    }
+
+    /// Runs one line. An error does not say which line met it.
+    pub fn execute(&mut self, line: &Line, host: &mut dyn Host) -> Result<()> {
+        (line.action)(&mut Run::new(self, host))
+    }
+
+    /// Parses and runs a line that the user typed.
+    pub fn execute_text(&mut self, text: &str, host: &mut dyn Host) -> Result<()> {
+        self.run_script(&Script::parse(text, Origin::default())?, host)
+    }
+
+    /// Runs lines up to the first error, which is a [`LineError`](super::LineError).
+    pub fn run_script(&mut self, script: &Script, host: &mut dyn Host) -> Result<()> {
+        for line in &script.lines {
+            host.starting(line);
+            self.execute(line, host).map_err(|cause| line.blame(cause))?;
+        }
+        Ok(())
+    }
+
+    /// Does what `load` does.
+    pub fn load(&mut self, path: &Path, host: &mut dyn Host) -> Result<()> {
+        Run::new(self, host).load(path)
+    }
+
+    /// Gives the last frame to any `record` line in force. Lines do this for the frames that they
+    /// run, and whoever runs the machine directly does it for theirs.
+    pub fn capture_frame(&mut self) -> Result<()> {
+        self.captures.add_frame(&self.machine)
+    }
+
+    /// Completes the files of any `record` lines.
+    pub fn finish(&mut self) -> Result<()> {
+        self.captures.finish()
+    }
+}

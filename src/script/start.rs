@@ -1,0 +1,89 @@
+//! What every command that runs a machine starts with: a file, options and some lines.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::ValueHint;
+
+use super::check::Checker;
+use super::{Host, LineError, Origin, Script, Session, is_failure, is_script};
+use crate::machine::{Machine, Options};
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Start {
+    /// A tape, snapshot, disc, AMSDOS binary or RZX recording, perhaps zipped; or a .play script
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: Option<PathBuf>,
+    /// A script line to run after FILE, any number of times
+    #[arg(short = 'e', long = "execute", value_name = "LINE", help_heading = "Script")]
+    pub lines: Vec<String>,
+    /// A symbol file to read, besides any that lies beside FILE
+    #[arg(long, value_name = "FILE", help_heading = "Script")]
+    pub symbols: Vec<PathBuf>,
+    /// Stop a .play FILE after this line, whether the line holds or fails
+    #[arg(long, value_name = "N", requires = "file", help_heading = "Script")]
+    pub to_line: Option<usize>,
+    /// A folder where a .play FILE may write, besides its own
+    #[arg(long, value_name = "DIR", requires = "file", help_heading = "Script")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub machine: Options,
+}
+
+impl Start {
+    /// Loads the file and runs the lines.
+    pub fn open(&self, host: &mut dyn Host) -> Result<Session> {
+        let mut session = self.session()?;
+        self.run(&mut session, host)?;
+        Ok(session)
+    }
+
+    /// The first half of [`Self::open`]: a machine that has just been switched on.
+    pub fn session(&self) -> Result<Session> {
+        let mut options = self.machine.clone();
+        if options.model.is_none() && self.file.is_some() {
+            // The ROM is for whatever model the file turns out to need.
+            options.rom = Machine::new(&options).is_ok().then_some(options.rom).flatten();
+        }
+        let mut session = Session::around(Machine::new(&options)?, &self.machine);
+        self.symbols.iter().try_for_each(|path| session.read_symbols(path))?;
+        Ok(session)
+    }
+
+    /// The second half, which leaves `session` as it stood at any error.
+    pub fn run(&self, session: &mut Session, host: &mut dyn Host) -> Result<()> {
+        let (script_file, program) = match self.file.as_deref() {
+            Some(path) if is_script(path) => (Some(path), None),
+            other => (None, other),
+        };
+        ensure!(self.to_line.is_none() || script_file.is_some(), "`--to-line` needs a .play file");
+        let mut script = Script::default();
+        if let Some(path) = script_file {
+            session.remember_file(path);
+            script = Script::read(path, self.out.as_deref())?;
+            script.lines.retain(|line| self.to_line.is_none_or(|last| line.number() <= last));
+        }
+        let typed = self.typed_lines()?;
+        if let Some(path) = program {
+            session.load(path, host)?;
+        }
+        Checker::new(session)
+            .check(&Script { lines: [&script.lines[..], &typed.lines].concat() })?;
+        match session.run_script(&script, host) {
+            Err(error) if is_failure(&error) && line_of(&error) == self.to_line => {
+                host.note(&format!("{error:#}"));
+            }
+            ran => ran?,
+        }
+        session.run_script(&typed, host)
+    }
+
+    /// The `-e` lines.
+    pub fn typed_lines(&self) -> Result<Script> {
+        Script::parse(&self.lines.join("\n"), Origin::default())
+    }
+}
+
+fn line_of(error: &anyhow::Error) -> Option<usize> {
+    error.downcast_ref::<LineError>().map(|located| located.number)
+}
