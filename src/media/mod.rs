@@ -1,18 +1,62 @@
 //! Bytes to tapes, snapshots, discs and recordings, and back; the tape deck.
 
-mod atomic;
+mod amsdos;
+mod archive;
+mod cheats;
+mod deck;
 pub mod disc;
-mod provisional;
+mod files;
+mod format;
+mod open;
+mod reader;
+mod recording;
+mod screen;
+mod snapshot;
+pub mod tape;
 mod text;
 
-pub use provisional::*;
+use std::sync::Arc;
 
-pub use atomic::write_atomically;
-pub use text::read_text;
+pub use amsdos::{Amsdos, AmsdosKind};
+pub use cheats::{Cheat, Cheats, Poke};
+pub use deck::{Deck, DeckState, DeckStatus};
+pub use files::{read_limited, write_atomically};
+pub use format::Format;
+pub use open::{Opened, inspect, open, parse};
+pub use recording::{InputFrame, Recording, Session};
+pub use screen::Screen;
+pub use snapshot::{
+    AyRegisters, CpcCounters, CpcSnapshot, CrtcCounters, Snapshot, SpectrumSnapshot,
+};
+pub use tape::{FirstFile, Tape};
+pub use text::{printable, read_text};
 
-/// The AY as a snapshot holds it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct AyRegisters {
-    pub selected: u8,
-    pub values: [u8; 16],
+use crate::signal::Model;
+use disc::Disc;
+
+/// What a file holds.
+#[derive(Clone, Debug)]
+pub enum Media {
+    Tape(Arc<Tape>),
+    Snapshot(Snapshot),
+    Disc(Disc),
+    Binary(Amsdos),
+    Recording(Arc<Recording>),
+    Screen(Screen),
+    Cheats(Cheats),
+}
+
+impl Media {
+    /// The machine that the content asks for, if it can be told.
+    pub fn model(&self) -> Option<Model> {
+        match self {
+            Self::Tape(tape) => tape.model(),
+            Self::Snapshot(snapshot) => Some(snapshot.model()),
+            Self::Disc(_) => Some(Model::Cpc6128),
+            Self::Binary(_) => Some(Model::Cpc464),
+            Self::Recording(recording) => Some(recording.model()),
+            Self::Screen(_) => Some(Model::Zx48),
+            Self::Cheats(_) => None,
+        }
+    }
 }

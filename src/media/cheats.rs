@@ -1,0 +1,74 @@
+//! POK: named lists of pokes for a Spectrum game.
+//!
+//! A line that starts with `N` names a cheat. `M` and `Z` lines give a bank, an address, a value and
+//! the original value; `Z` is the cheat's last. `Y` ends the file.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::text::label;
+
+/// A bank with this bit set means whatever is paged in.
+const ANY_BANK: u16 = 8;
+/// This value means that the player chooses.
+const ASK: u16 = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cheats(pub Vec<Cheat>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cheat {
+    pub name: String,
+    pub pokes: Vec<Poke>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Poke {
+    /// The 128K's bank, or none for whatever is paged in.
+    pub bank: Option<u8>,
+    pub address: u16,
+    /// None if the player is to choose it.
+    pub value: Option<u8>,
+}
+
+/// The lines that are not blank, with their numbers.
+fn lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
+    let lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    (1..).zip(lines).filter(|(_, line)| !line.is_empty())
+}
+
+impl Cheats {
+    pub fn fits(bytes: &[u8]) -> bool {
+        let mut lines = lines(bytes).map(|(_, line)| line);
+        matches!(lines.next(), Some([b'N', ..]))
+            && matches!(lines.next(), Some([b'M' | b'Z', b' ' | b'\t' | b'0'..=b'9', ..]))
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let mut cheats: Vec<Cheat> = Vec::new();
+        for (number, line) in lines(bytes) {
+            match (line[0], cheats.last_mut()) {
+                (b'N', _) => {
+                    cheats.push(Cheat { name: label(line[1..].trim_ascii()), pokes: Vec::new() });
+                }
+                (b'M' | b'Z', Some(cheat)) => {
+                    cheat.pokes.push(poke(&line[1..]).with_context(|| format!("line {number}"))?);
+                }
+                (b'Y', _) => break,
+                _ => bail!("line {number}: it starts with none of N, M, Z and Y"),
+            }
+        }
+        Ok(Self(cheats))
+    }
+}
+
+fn poke(fields: &[u8]) -> Result<Poke> {
+    let fields = String::from_utf8_lossy(fields);
+    let numbers: Result<Vec<u16>, _> = fields.split_whitespace().take(3).map(str::parse).collect();
+    let Ok(&[bank, address, value]) = numbers.as_deref() else {
+        bail!("a poke needs a bank, an address and a value, in decimal");
+    };
+    ensure!(value <= ASK, "the value {value} does not fit in a byte");
+    let bank = (bank & ANY_BANK == 0).then_some(bank as u8 & 7);
+    Ok(Poke { bank, address, value: u8::try_from(value).ok() })
+}

@@ -1,0 +1,159 @@
+//! Telling the formats apart by their content.
+
+use std::path::Path;
+
+use anyhow::{Error, anyhow};
+
+use super::disc::Disc;
+use super::{Amsdos, Cheats, Screen, snapshot, tape};
+
+/// A kind of file. An archive's members are preferred in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Format {
+    Tzx,
+    Tap,
+    Pzx,
+    Csw,
+    Dsk,
+    Szx,
+    Z80,
+    Sna,
+    CpcSna,
+    Rzx,
+    Amsdos,
+    Wav,
+    Zip,
+    Gzip,
+    Scr,
+    Pok,
+}
+
+const SIGNATURES: [(&[u8], Format); 9] = [
+    (tape::tzx::SIGNATURE, Format::Tzx),
+    (b"PZXT", Format::Pzx),
+    (tape::csw::SIGNATURE, Format::Csw),
+    (snapshot::szx::SIGNATURE, Format::Szx),
+    (snapshot::cpc_sna::SIGNATURE, Format::CpcSna),
+    (b"RZX!", Format::Rzx),
+    (b"PK\x03\x04", Format::Zip),
+    (b"PK\x05\x06", Format::Zip),
+    (b"\x1F\x8B\x08", Format::Gzip),
+];
+
+type Test = fn(&[u8]) -> bool;
+
+/// Formats with no signature, the surest test first.
+const SHAPES: [(Test, Format); 6] = [
+    (tape::tap::fits, Format::Tap),
+    (snapshot::z80::fits, Format::Z80),
+    (Amsdos::fits, Format::Amsdos),
+    (snapshot::sna::fits, Format::Sna),
+    (Cheats::fits, Format::Pok),
+    (Screen::fits, Format::Scr),
+];
+
+/// Signatures of things that people try to open by mistake.
+const STRANGERS: [(&[u8], &str); 7] = [
+    (b"7z\xBC\xAF", "a 7-Zip archive\nhelp: unpack it first; only zip and gzip are opened"),
+    (b"Rar!", "a RAR archive\nhelp: unpack it first; only zip and gzip are opened"),
+    (b"version https://git-lfs", "a Git LFS pointer\nhelp: `git lfs pull` fetches the real file"),
+    (b"\x89PNG", "a PNG picture, not a tape, snapshot or disc"),
+    (b"SINCLAIR", "a TR-DOS disc, which is not emulated"),
+    (b"C64-TAPE-RAW", "a Commodore 64 tape"),
+    (b"ID3", "an MP3 recording\nhelp: convert it to WAV"),
+];
+
+impl Format {
+    /// Enough of a file's start to hold any signature that decides how the rest is read.
+    pub(super) const HEAD_BYTES: u64 = 12;
+
+    pub(super) fn by_signature(bytes: &[u8]) -> Option<Self> {
+        let is_wav = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WAVE");
+        let found = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature));
+        found.map(|&(_, format)| format).or(is_wav.then_some(Self::Wav))
+    }
+
+    /// The format of these bytes. The name only decides between formats that fit equally.
+    pub fn identify(name: &str, bytes: &[u8]) -> Option<Self> {
+        if let Some(format) = Self::by_signature(bytes) {
+            return Some(format);
+        }
+        if Disc::is_image(bytes) {
+            return Some(Self::Dsk);
+        }
+        let fitting = || SHAPES.iter().filter(|(fits, _)| fits(bytes)).map(|&(_, format)| format);
+        let named = Self::by_name(name);
+        fitting().find(|&format| Some(format) == named).or_else(|| fitting().next())
+    }
+
+    /// The format that a file's extension claims.
+    pub fn by_name(name: &str) -> Option<Self> {
+        Some(match extension(name).as_str() {
+            "tzx" | "cdt" => Self::Tzx,
+            "tap" => Self::Tap,
+            "pzx" => Self::Pzx,
+            "csw" => Self::Csw,
+            "wav" => Self::Wav,
+            "dsk" => Self::Dsk,
+            "szx" => Self::Szx,
+            "z80" => Self::Z80,
+            "sna" => Self::Sna,
+            "rzx" => Self::Rzx,
+            "scr" => Self::Scr,
+            "pok" => Self::Pok,
+            "zip" => Self::Zip,
+            "gz" => Self::Gzip,
+            _ => return None,
+        })
+    }
+
+    /// What people call it, and what it holds.
+    pub fn title(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Tzx => ("TZX", "tape"),
+            Self::Tap => ("TAP", "tape"),
+            Self::Pzx => ("PZX", "tape"),
+            Self::Csw => ("CSW", "tape"),
+            Self::Wav => ("WAV", "tape"),
+            Self::Dsk => ("DSK", "disc"),
+            Self::Szx => ("SZX", "snapshot"),
+            Self::Z80 => ("Z80", "snapshot"),
+            Self::Sna => ("SNA", "snapshot"),
+            Self::CpcSna => ("CPC SNA", "snapshot"),
+            Self::Rzx => ("RZX", "recording"),
+            Self::Amsdos => ("AMSDOS", "binary"),
+            Self::Zip => ("zip", "archive"),
+            Self::Gzip => ("gzip", "archive"),
+            Self::Scr => ("SCR", "picture"),
+            Self::Pok => ("POK", "cheats"),
+        }
+    }
+}
+
+/// In lower case, or empty.
+pub fn extension(name: &str) -> String {
+    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn is_text(bytes: &[u8]) -> bool {
+    let is_plain = |byte: &u8| !byte.is_ascii_control() || byte.is_ascii_whitespace();
+    let start = &bytes[..bytes.len().min(1024)];
+    start.iter().all(is_plain) && start.iter().any(u8::is_ascii_alphabetic)
+}
+
+/// What a file is, if it is plainly none of our formats, whatever its name says.
+pub fn stranger(bytes: &[u8]) -> Option<Error> {
+    let known = STRANGERS.iter().find(|(signature, _)| bytes.starts_with(signature));
+    let start = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).trim_ascii_start();
+    let what = match known {
+        Some((_, what)) => what,
+        None if bytes.is_empty() => "empty",
+        None if !is_text(bytes) => return None,
+        None if start.starts_with(b"<") => {
+            "an HTML page, not a tape, snapshot or disc\n\
+             help: the download saved a web page in its place; fetch the file again"
+        }
+        None => "text, not a tape, snapshot or disc",
+    };
+    Some(anyhow!("the file is {what}"))
+}

@@ -1,0 +1,198 @@
+//! From a path or from bytes to what they hold.
+
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use flate2::read::MultiGzDecoder;
+
+use super::archive::Archive;
+use super::disc::Disc;
+use super::files::{self, MAX_FILE_BYTES, MAX_WAV_BYTES};
+use super::format::{self, Format};
+use super::snapshot::{self, Snapshot};
+use super::tape::{self, Builder};
+use super::{Amsdos, Cheats, Media, Recording, Screen, printable};
+
+/// How many archives may lie one inside another.
+const MAX_NESTING: usize = 3;
+
+/// A file that has been read.
+#[derive(Clone, Debug)]
+pub struct Opened {
+    /// Its path, safe to show, with `:member` after it if it came from a zip.
+    pub name: String,
+    pub format: Format,
+    pub media: Media,
+    /// What the user should know: what was skipped, mended or chosen. Each starts with the name.
+    pub notes: Vec<String>,
+    /// The other images in its archive, as paths that [`open`] takes.
+    pub others: Vec<PathBuf>,
+}
+
+/// Reads a file of any format, or the member of a zip that `game.zip:name` names.
+pub fn open(path: &Path) -> Result<Opened> {
+    inspect(path)?.whole()
+}
+
+/// As [`open`], but a tape that breaks off is given as far as it goes. See [`Opened::whole`].
+pub fn inspect(path: &Path) -> Result<Opened> {
+    let (path, member) = split_member(path);
+    let name = files::shown(path);
+    let (file, length) = files::open_file(path).context(name.clone())?;
+    let mut source = BufReader::<File>::new(file);
+    match member {
+        Some(member) => from_zip(path, &mut source, Some(member), 0),
+        None => from_source(path, &mut source, length, 0),
+    }
+}
+
+/// As [`open`], for a file that is already in memory.
+pub fn parse(name: &str, bytes: &[u8]) -> Result<Opened> {
+    from_source(Path::new(name), &mut Cursor::new(bytes), bytes.len() as u64, 0)?.whole()
+}
+
+impl Opened {
+    /// Fails if this is a tape that breaks off.
+    pub fn whole(self) -> Result<Self> {
+        match &self.media {
+            Media::Tape(tape) if let Some(damage) = tape.damage() => bail!(
+                "{}: {damage}\nhelp: fetch the file again; `beamstep info` lists the blocks that are whole",
+                self.name
+            ),
+            _ => Ok(self),
+        }
+    }
+}
+
+/// A real file wins over a member, so a colon in a name is no trouble.
+fn split_member(path: &Path) -> (&Path, Option<&str>) {
+    let text = path.to_str().filter(|_| !path.exists()).unwrap_or_default();
+    let mut splits =
+        text.match_indices(':').map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]));
+    let found = splits.find(|(archive, _)| archive.is_file());
+    found.map_or((path, None), |(archive, member)| (archive, Some(member)))
+}
+
+pub trait Source: Read + Seek {}
+impl<T: Read + Seek> Source for T {}
+
+/// An archive is unpacked as it is read, so only what is inside it counts against the limits.
+fn from_source(path: &Path, source: &mut dyn Source, length: u64, depth: usize) -> Result<Opened> {
+    let name = || files::shown(path);
+    ensure!(depth <= MAX_NESTING, "{}: its archives are nested too deeply", name());
+    let head = read_head(source).with_context(name)?;
+    match Format::by_signature(&head) {
+        Some(Format::Zip) => from_zip(path, source, None, depth),
+        Some(Format::Gzip) => {
+            let mut stream = MultiGzDecoder::new(head.chain(source));
+            let unpacked = read_image(&mut stream, 0).context("cannot unpack it");
+            from_bytes(path, &unpacked.with_context(name)?, depth + 1)
+        }
+        _ => from_bytes(
+            path,
+            &read_image(&mut head.chain(source), length).with_context(name)?,
+            depth,
+        ),
+    }
+}
+
+fn read_head(source: &mut dyn Read) -> Result<Vec<u8>> {
+    let mut head = Vec::new();
+    source.take(Format::HEAD_BYTES).read_to_end(&mut head)?;
+    Ok(head)
+}
+
+/// Reads it all, within the limit for its format.
+pub fn read_image(source: &mut dyn Read, length: u64) -> Result<Vec<u8>> {
+    let head = read_head(source)?;
+    let is_wav = Format::by_signature(&head) == Some(Format::Wav);
+    let limit = if is_wav { MAX_WAV_BYTES } else { MAX_FILE_BYTES };
+    files::read_at_most(head.chain(source), length, limit)
+}
+
+fn from_zip(
+    path: &Path,
+    source: &mut dyn Source,
+    wanted: Option<&str>,
+    depth: usize,
+) -> Result<Opened> {
+    let name = files::shown(path);
+    let mut archive = Archive::new(source).context(name.clone())?;
+    let chosen = archive.choose(wanted).context(name.clone())?;
+    let member_path = |member: &str| {
+        let mut joined = path.as_os_str().to_owned();
+        joined.push(format!(":{member}"));
+        PathBuf::from(joined)
+    };
+    let chosen_path = member_path(&chosen.name);
+    let bytes = archive.read(&chosen).with_context(|| files::shown(&chosen_path))?;
+    let mut opened = from_bytes(&chosen_path, &bytes, depth + 1)?;
+
+    let others: Vec<_> = archive.images().iter().filter(|&image| *image != chosen).collect();
+    opened.others = others.iter().map(|image| member_path(&image.name)).collect();
+    if wanted.is_none() && !others.is_empty() {
+        opened.notes.push(format!(
+            "{name}: opened {}; it also holds {}, which open as {name}:NAME",
+            printable(&chosen.name),
+            super::archive::list(&others),
+        ));
+    }
+    Ok(opened)
+}
+
+fn from_bytes(path: &Path, bytes: &[u8], depth: usize) -> Result<Opened> {
+    if let Some(Format::Zip | Format::Gzip) = Format::by_signature(bytes) {
+        return from_source(path, &mut Cursor::new(bytes), 0, depth);
+    }
+    let name = files::shown(path);
+    // The extension that may break a tie lies before a `.gz`.
+    let lower = name.to_lowercase();
+    let plain_name = lower.strip_suffix(".gz").unwrap_or(&lower);
+    let mut notes = Vec::new();
+    let (format, media) = decode(plain_name, bytes, &mut notes).context(name.clone())?;
+    let notes = notes.iter().map(|note| format!("{name}: {note}")).collect();
+    Ok(Opened { name, format, media, notes, others: Vec::new() })
+}
+
+fn decode(name: &str, bytes: &[u8], notes: &mut Vec<String>) -> Result<(Format, Media)> {
+    let format = match (Format::identify(name, bytes), Format::by_name(name)) {
+        (Some(format), _) => format,
+        _ if let Some(error) = format::stranger(bytes) => return Err(error),
+        // These have no signature, so their own readers can best say what is wrong.
+        (None, Some(named @ (Format::Tap | Format::Z80 | Format::Sna | Format::Scr))) => named,
+        (None, Some(named)) => {
+            bail!("offset 0: the file does not start with the signature of a {}", named.title().0)
+        }
+        (None, None) => bail!(
+            "its {} bytes are not a tape, snapshot, disc, recording or AMSDOS binary\n\
+             help: a raw binary needs an address, as in -e \"load FILE at 0x8000\"",
+            bytes.len()
+        ),
+    };
+    let mut tape = |read: fn(&[u8], &mut Builder) -> Result<()>| {
+        let mut builder = Builder::named(&format::extension(name));
+        read(bytes, &mut builder)?;
+        builder.finish(notes).map(|tape| Media::Tape(Arc::new(tape)))
+    };
+    let media = match format {
+        Format::Tzx => tape(tape::tzx::read)?,
+        Format::Tap => tape(tape::tap::read)?,
+        Format::Pzx => tape(tape::pzx::read)?,
+        Format::Csw => tape(tape::csw::read)?,
+        Format::Wav => tape(tape::wav::read)?,
+        Format::Szx | Format::Z80 | Format::Sna => {
+            Media::Snapshot(snapshot::read_spectrum(format, bytes, notes)?.into())
+        }
+        Format::CpcSna => Media::Snapshot(Snapshot::from(snapshot::cpc_sna::read(bytes, notes)?)),
+        Format::Dsk => Media::Disc(Disc::parse(bytes)?),
+        Format::Rzx => Media::Recording(Arc::new(Recording::parse(bytes, notes)?)),
+        Format::Amsdos => Media::Binary(Amsdos::parse(bytes)?),
+        Format::Scr => Media::Screen(Screen::parse(bytes)?),
+        Format::Pok => Media::Cheats(Cheats::parse(bytes)?),
+        Format::Zip | Format::Gzip => bail!("it is an archive"),
+    };
+    Ok((format, media))
+}

@@ -1,0 +1,213 @@
+//! The ways in which formats describe pulses, each turned lazily into runs of equal pulses.
+//!
+//! A pulse holds a level for its length, and the pulse after it has the other level.
+
+use std::sync::Arc;
+
+use super::{MILLISECOND, UNITS_PER_SECOND};
+
+#[derive(Clone, Debug)]
+pub enum Part {
+    Tone {
+        length: u32,
+        count: u32,
+    },
+    Pulses(Box<[u16]>),
+    /// Two equal pulses for each bit, the highest first.
+    Bits {
+        zero: u16,
+        one: u16,
+        data: Arc<[u8]>,
+        bits: u32,
+    },
+    /// A symbol for each `width` bits.
+    Symbols {
+        alphabet: Box<[Symbol]>,
+        width: u8,
+        data: Arc<[u8]>,
+        count: u32,
+    },
+    /// Symbols, each with its number of repeats.
+    Repeats {
+        alphabet: Box<[Symbol]>,
+        repeats: Box<[(u8, u16)]>,
+    },
+    /// The level itself, a bit for each sample.
+    Samples {
+        length: u16,
+        data: Box<[u8]>,
+        bits: u32,
+    },
+    /// Pulses counted in samples, packed as in a CSW file.
+    Sampled {
+        rate: u32,
+        lengths: Box<[u8]>,
+    },
+    /// Sets the next pulse's level.
+    Level(bool),
+    /// Silence of at least a millisecond, which first closes the last pulse.
+    Pause(u32),
+}
+
+#[derive(Clone, Debug)]
+pub struct Symbol {
+    pub polarity: Polarity,
+    pub pulses: Box<[u16]>,
+}
+
+/// The level of a run's first pulse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Polarity {
+    /// The opposite of the pulse before, as usual.
+    Flip,
+    /// The same as the pulse before, which so goes on.
+    Keep,
+    Set(bool),
+}
+
+/// Equal pulses. If there are none, it only changes the level that the next will have.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    pub polarity: Polarity,
+    pub length: u64,
+    pub count: u32,
+}
+
+impl Run {
+    fn new(length: impl Into<u64>, count: u32) -> Self {
+        Self { polarity: Polarity::Flip, length: length.into(), count }
+    }
+
+    fn at(self, level: bool) -> Self {
+        Self { polarity: Polarity::Set(level), ..self }
+    }
+}
+
+/// How far a part has been played.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Place {
+    item: u32,
+    /// The pulse within a symbol, or what was left over from turning samples into units.
+    within: u32,
+}
+
+fn bit(data: &[u8], index: u32) -> bool {
+    data[index as usize / 8] << (index % 8) & 0x80 != 0
+}
+
+impl Part {
+    /// The next run, or none at the part's end.
+    #[inline]
+    pub fn next(&self, place: &mut Place) -> Option<Run> {
+        let Self::Bits { zero, one, data, bits } = self else { return self.next_rare(place) };
+        let item = place.item;
+        (item < *bits).then(|| {
+            place.item += 1;
+            Run::new(if bit(data, item) { *one } else { *zero }, 2)
+        })
+    }
+
+    fn next_rare(&self, place: &mut Place) -> Option<Run> {
+        let item = place.item;
+        let run = match self {
+            Self::Tone { length, count } if item == 0 => Run::new(*length, *count),
+            Self::Pulses(pulses) => Run::new(*pulses.get(item as usize)?, 1),
+            Self::Symbols { alphabet, width, data, count } if item < *count => {
+                let first = item * u32::from(*width);
+                let bits = (first..first + u32::from(*width)).map(|index| bit(data, index));
+                let symbol = bits.fold(0, |symbol, bit| symbol << 1 | usize::from(bit));
+                return Some(next_in_symbol(alphabet.get(symbol), 1, place));
+            }
+            Self::Repeats { alphabet, repeats } => {
+                let &(symbol, times) = repeats.get(item as usize)?;
+                return Some(next_in_symbol(alphabet.get(usize::from(symbol)), times, place));
+            }
+            Self::Samples { length, data, bits } if item < *bits => {
+                let level = bit(data, item);
+                let samples = (item..*bits).take_while(|&index| bit(data, index) == level).count();
+                place.item += samples as u32 - 1;
+                Run::new(u64::from(*length) * samples as u64, 1).at(level)
+            }
+            // The level after a recording is that of its last sample.
+            Self::Samples { data, bits, .. } if item == *bits && item > 0 => {
+                Run::new(0u8, 0).at(bit(data, item - 1))
+            }
+            Self::Sampled { rate, lengths } => {
+                let (samples, size) = super::csw::first_length(lengths.get(item as usize..)?)?;
+                let scaled = u64::from(samples) * UNITS_PER_SECOND + u64::from(place.within);
+                place.item += size as u32 - 1;
+                place.within = (scaled % u64::from(*rate)) as u32;
+                Run::new(scaled / u64::from(*rate), 1)
+            }
+            Self::Level(level) if item == 0 => Run::new(0u8, 0).at(*level),
+            Self::Pause(length) => match item {
+                0 => Run::new(MILLISECOND, 1),
+                1 => Run::new(u64::from(*length).saturating_sub(MILLISECOND), 1).at(false),
+                2 => Run::new(0u8, 0).at(false),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        place.item += 1;
+        Some(run)
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = Run> {
+        let mut place = Place::default();
+        std::iter::from_fn(move || self.next(&mut place))
+    }
+
+    /// Its length and its pulses. Counting stops once they are more than `max_pulses`.
+    pub fn measure(&self, max_pulses: u64) -> (u64, u64) {
+        match self {
+            Self::Bits { zero, one, data, bits } => {
+                let whole = &data[..*bits as usize / 8];
+                let ones = whole.iter().map(|byte| u64::from(byte.count_ones())).sum::<u64>()
+                    + (bits / 8 * 8..*bits).filter(|&index| bit(data, index)).count() as u64;
+                let zeroes = u64::from(*bits) - ones;
+                (2 * (ones * u64::from(*one) + zeroes * u64::from(*zero)), 2 * u64::from(*bits))
+            }
+            Self::Symbols { count, .. } if u64::from(*count) > max_pulses => (0, u64::from(*count)),
+            _ => {
+                let (mut units, mut pulses) = (0u64, 0);
+                for run in self.runs() {
+                    units = units.saturating_add(run.length.saturating_mul(run.count.into()));
+                    pulses += u64::from(run.count.max(1));
+                    if pulses > max_pulses {
+                        break;
+                    }
+                }
+                (units, pulses)
+            }
+        }
+    }
+
+    /// Whether it has pulses for a loader to hear.
+    pub fn is_signal(&self) -> bool {
+        !matches!(self, Self::Level(_) | Self::Pause(_))
+    }
+}
+
+/// A symbol that the alphabet lacks has no pulses.
+fn next_in_symbol(symbol: Option<&Symbol>, times: u16, place: &mut Place) -> Run {
+    let pulses = symbol.map_or(&[][..], |symbol| &symbol.pulses);
+    let total = pulses.len() as u32 * u32::from(times);
+    let mut run = Run::new(0u8, 0);
+    match symbol {
+        Some(Symbol { polarity: Polarity::Flip, .. }) if pulses.len() == 1 => {
+            run = Run::new(pulses[0], total);
+            place.within = total;
+        }
+        Some(symbol) if total > 0 => {
+            let index = (place.within % pulses.len() as u32) as usize;
+            run = Run::new(pulses[index], 1);
+            run.polarity = if index == 0 { symbol.polarity } else { Polarity::Flip };
+            place.within += 1;
+        }
+        _ => {}
+    }
+    if place.within >= total {
+        *place = Place { item: place.item + 1, within: 0 };
+    }
+    run
+}
