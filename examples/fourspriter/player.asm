@@ -28,7 +28,7 @@ walk:   call colour_player
         rra
         ld c,STOPS_WALKERS
         call nc,slide
-_throw: ld a,(new_controls)
+_throw: ld a,(controls)
         bit FIRE,a
         ret z
         ld a,(boomerang_state)
