@@ -10,6 +10,20 @@ pub struct Chip {
     pub colours: Vec<u8>,
 }
 
+impl Chip {
+    pub fn new<const N: usize>(
+        name: &'static str,
+        fields: [(&str, String); N],
+        colours: Vec<u8>,
+    ) -> Self {
+        Self { name, fields: fields.map(|(label, value)| (label.into(), value)).into(), colours }
+    }
+}
+
+pub fn on_or_off(on: bool) -> String {
+    if on { "on" } else { "off" }.into()
+}
+
 impl From<&Ay> for Chip {
     fn from(ay: &Ay) -> Self {
         let values = ay.registers().values;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-pub use chip::Chip;
+pub use chip::{Chip, on_or_off};
 pub use output::{Canvas, Output};
 
 use crate::media::disc::Disc;

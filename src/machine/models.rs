@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::firmware;
+use crate::cpc::Cpc;
 use crate::hardware::Hardware;
 use crate::signal::{Config, Model};
 use crate::spectrum::{Spectrum48, Spectrum128};
@@ -18,6 +19,10 @@ pub fn build(config: Config, custom_rom: Option<&Path>) -> Result<Box<dyn Hardwa
     Ok(match config.model {
         Model::Zx48 => Box::new(Spectrum48::new(config, &rom)),
         Model::Zx128 => Box::new(Spectrum128::new(config, &rom)),
-        Model::Cpc464 | Model::Cpc6128 => bail!("the CPC is not built yet"),
+        Model::Cpc464 | Model::Cpc6128 => {
+            let has_drive = config.model == Model::Cpc6128 || config.disc_drive;
+            let disc_rom = has_drive.then(firmware::amsdos).transpose()?;
+            Box::new(Cpc::new(config, &rom, disc_rom.as_deref()))
+        }
     })
 }

@@ -3,15 +3,7 @@
 use super::Spectrum;
 use super::memory::{BANK_BYTES, Memory};
 use super::ports::{BORDER, MIC, SPEAKER};
-use crate::hardware::Chip;
-
-fn on_or_off(on: bool) -> String {
-    if on { "on" } else { "off" }.into()
-}
-
-fn chip<const N: usize>(name: &'static str, fields: [(&str, String); N], colours: Vec<u8>) -> Chip {
-    Chip { name, fields: fields.map(|(label, value)| (label.into(), value)).into(), colours }
-}
+use crate::hardware::{Chip, on_or_off};
 
 impl<M: Memory> Spectrum<M> {
     pub(super) fn list_chips(&self) -> Vec<Chip> {
@@ -25,7 +17,7 @@ impl<M: Memory> Spectrum<M> {
             ("wait", format!("{} T", board.after_wait(self.now) - self.now)),
             ("floating bus", format!("${:02X}", board.floating_bus(self.now))),
         ];
-        let mut chips = vec![chip("ULA", ula, vec![port & BORDER])];
+        let mut chips = vec![Chip::new("ULA", ula, vec![port & BORDER])];
         if let Some(paging) = board.memory.paging() {
             let fields = [
                 ("7FFD", format!("${paging:02X}")),
@@ -34,7 +26,7 @@ impl<M: Memory> Spectrum<M> {
                 ("screen bank", (board.memory.screen_offset() / BANK_BYTES).to_string()),
                 ("lock", on_or_off(board.memory.is_locked())),
             ];
-            chips.push(chip("Paging", fields, Vec::new()));
+            chips.push(Chip::new("Paging", fields, Vec::new()));
         }
         chips.extend(board.ay.as_ref().map(Chip::from));
         chips

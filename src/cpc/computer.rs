@@ -1,0 +1,209 @@
+//! The CPC as the layers above see it.
+
+use std::hash::{Hash, Hasher};
+
+use anyhow::{Context, Result};
+
+use super::bus::Wiring;
+use super::firmware::START_UP_FRAMES;
+use super::memory::{PAGE_BYTES, Paging};
+use super::ppi::Ppi;
+use super::video::{FIRST_VISIBLE_LINE, HEIGHT, LINE_MICROSECONDS, TICKS_PER_MICROSECOND, WIDTH};
+use super::{Cpc, KEYBOARD, palette};
+use crate::hardware::{Area, Chip, Hardware, Output, Spec, Stop};
+use crate::media::disc::Disc;
+use crate::media::{Deck, Snapshot};
+use crate::signal::{Beam, Config, KeySet, Observer, Picture, Ticks};
+use crate::z80::{Attached, Cpu, Probe};
+
+const LINE_TICKS: u32 = (LINE_MICROSECONDS * TICKS_PER_MICROSECOND) as u32;
+const PIXELS_PER_TICK: usize = 4;
+const PAPER: Area = Area { x: 64, y: 36, width: 640, height: 200 };
+
+static SPEC: Spec = Spec {
+    frame_ticks: 312 * LINE_TICKS,
+    line_ticks: LINE_TICKS,
+    picture_width: WIDTH,
+    picture_height: HEIGHT,
+    line_repeat: 2,
+    palette: &palette::COLOUR,
+    monochrome_palette: Some(&palette::GREEN),
+    paper: PAPER,
+    picture_start: (FIRST_VISIBLE_LINE as u32 * LINE_TICKS) as i32
+        - (PAPER.x / PIXELS_PER_TICK) as i32,
+    pixels_per_tick: PIXELS_PER_TICK,
+    glyph_scales: &[2, 4, 1],
+    keyboard: &KEYBOARD,
+};
+
+impl Cpc {
+    /// The CPU's one copy for this probe.
+    #[inline(never)]
+    fn run_cpu<P: Probe>(&mut self, limit: u32, output: &mut Output, probe: &mut P) {
+        let mut wiring = Wiring { board: &mut self.board, output, limit };
+        self.now = self.cpu.run(&mut wiring, probe, self.now);
+    }
+
+    fn run_with<P: Probe>(&mut self, until: Ticks, output: &mut Output, probe: &mut P) -> Stop {
+        self.board.look_ahead();
+        self.run_cpu(self.board.clock_time(until), output, probe);
+        self.board.catch_up(self.now, output);
+        self.board.advance_deck(self.now, &mut output.mixer);
+        let frame_end = self.board.video.take_frame_end();
+        if let Some(end) = frame_end {
+            self.end_frame(end, output);
+        }
+        Stop { frame_ended: frame_end.is_some(), observed: probe.stopped() }
+    }
+}
+
+impl Hardware for Cpc {
+    fn spec(&self) -> &'static Spec {
+        &SPEC
+    }
+
+    fn config(&self) -> Config {
+        self.config
+    }
+
+    fn run(
+        &mut self,
+        until: Ticks,
+        output: &mut Output,
+        observer: Option<&mut dyn Observer>,
+    ) -> Stop {
+        match observer {
+            None => self.run_with(until, output, &mut ()),
+            Some(observer) => self.run_with(until, output, &mut Attached::new(observer)),
+        }
+    }
+
+    fn now(&self) -> Ticks {
+        self.board.ticks(self.now)
+    }
+
+    fn beam(&self) -> Beam {
+        Beam { frame: self.board.frame, line: self.now / LINE_TICKS, t: self.now }
+    }
+
+    fn cpu(&self) -> &Cpu {
+        &self.cpu
+    }
+
+    fn cpu_mut(&mut self) -> &mut Cpu {
+        &mut self.cpu
+    }
+
+    fn peek(&self, address: u16) -> u8 {
+        self.board.memory.read(address)
+    }
+
+    fn bank_at(&self, address: u16) -> Option<u8> {
+        self.board.memory.bank_at(address)
+    }
+
+    fn bank_offset(&self, bank: u8) -> Option<u32> {
+        let offset = usize::from(bank) * PAGE_BYTES;
+        (offset < self.ram().len()).then_some(offset as u32)
+    }
+
+    fn write_offset(&self, address: u16) -> Option<u32> {
+        Some(self.board.memory.write_offset(address) as u32)
+    }
+
+    fn ram(&self) -> &[u8] {
+        self.board.memory.ram()
+    }
+
+    /// Between runs the beam has been caught up, so it will see the new value from now on.
+    fn set_ram(&mut self, offset: u32, value: u8, _: &mut Output) {
+        if let Some(byte) = self.board.memory.ram_mut().get_mut(offset as usize) {
+            *byte = value;
+        }
+    }
+
+    fn keys(&self) -> KeySet {
+        self.board.keys
+    }
+
+    fn set_keys(&mut self, keys: KeySet) {
+        self.board.keys = keys;
+    }
+
+    fn reset(&mut self, output: &mut Output) {
+        let (time, board) = (self.now(), &mut self.board);
+        self.cpu.reset();
+        board.memory.set_paging(Paging::AT_RESET);
+        board.video.reset();
+        board.set_ppi(self.now, Ppi::AT_RESET, &mut output.mixer);
+        board.ay.reset(self.now, &mut output.mixer);
+        if let Some(fdc) = &mut board.fdc {
+            fdc.reset(time);
+        }
+        (board.start_up_frames_left, board.keys_read_frame) = (START_UP_FRAMES, None);
+    }
+
+    fn deck(&self) -> &Deck {
+        &self.board.deck
+    }
+
+    fn deck_mut(&mut self) -> &mut Deck {
+        &mut self.board.deck
+    }
+
+    fn is_listening(&self) -> bool {
+        self.board.ppi.motor_is_on()
+    }
+
+    fn insert_disc(&mut self, disc: Disc) -> Result<()> {
+        let (time, title) = (self.now(), self.config.model.title());
+        let no_drive = || format!("this {title} has no disc drive\nhelp: use `--machine cpc6128`");
+        self.board.fdc.as_mut().with_context(no_drive)?.insert(time, disc);
+        Ok(())
+    }
+
+    fn changed_disc(&self) -> Option<Disc> {
+        self.board.fdc.as_ref()?.changed_disc().cloned()
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.restore_snapshot(snapshot)
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        self.take_snapshot()
+    }
+
+    fn draw_to_now(&self, _: &Output, picture: &mut Picture) -> (i32, i32) {
+        self.board.video.paint_so_far(picture);
+        self.board.video.beam()
+    }
+
+    fn draw_memory(&self, picture: &mut Picture) {
+        self.board.video.paint_still(self.board.memory.video_ram(), picture);
+    }
+
+    fn chips(&self) -> Vec<Chip> {
+        self.list_chips()
+    }
+
+    fn font(&self) -> &[u8] {
+        self.rom_font()
+    }
+
+    fn in_basic(&self) -> bool {
+        self.is_at_prompt()
+    }
+
+    fn accepts_typing(&self) -> bool {
+        self.takes_a_key()
+    }
+
+    fn hash_state(&self, mut hasher: &mut dyn Hasher) {
+        (&self.cpu, self.now, &self.board).hash(&mut hasher);
+    }
+
+    fn duplicate(&self) -> Box<dyn Hardware> {
+        Box::new(self.clone())
+    }
+}

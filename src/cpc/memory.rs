@@ -1,0 +1,163 @@
+//! RAM, the ROMs that lie over it, and the 6128's second 64K.
+//!
+//! A write always reaches RAM, even under a ROM, and the gate array sees only the first 64K.
+
+use std::hash::{Hash, Hasher};
+
+use super::gate_array::Roms;
+use super::video::VideoRam;
+
+pub const PAGE_BYTES: usize = 0x4000;
+const DISC_ROM_NUMBER: u8 = 7;
+
+/// Where each 16K starts in the one array that holds them all. Being an enum, it needs no bounds check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+enum Page {
+    Ram0 = 0x00000,
+    Ram1 = 0x04000,
+    Ram2 = 0x08000,
+    Ram3 = 0x0C000,
+    Ram4 = 0x10000,
+    Ram5 = 0x14000,
+    Ram6 = 0x18000,
+    Ram7 = 0x1C000,
+    LowerRom = 0x20000,
+    Basic = 0x24000,
+    DiscRom = 0x28000,
+}
+
+const RAM_BYTES: usize = Page::LowerRom as usize;
+const ALL_BYTES: usize = Page::DiscRom as usize + PAGE_BYTES;
+
+const BANKINGS: [[Page; 4]; 8] = {
+    use Page::{Ram0, Ram1, Ram2, Ram3, Ram4, Ram5, Ram6, Ram7};
+    [
+        [Ram0, Ram1, Ram2, Ram3],
+        [Ram0, Ram1, Ram2, Ram7],
+        [Ram4, Ram5, Ram6, Ram7],
+        [Ram0, Ram3, Ram2, Ram7],
+        [Ram0, Ram4, Ram2, Ram3],
+        [Ram0, Ram5, Ram2, Ram3],
+        [Ram0, Ram6, Ram2, Ram3],
+        [Ram0, Ram7, Ram2, Ram3],
+    ]
+};
+
+/// The three registers that decide what the CPU sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Paging {
+    pub roms: Roms,
+    pub upper_rom: u8,
+    pub banking: u8,
+}
+
+impl Paging {
+    pub const AT_RESET: Self =
+        Self { roms: Roms { lower: true, upper: true }, upper_rom: 0, banking: 0 };
+}
+
+#[derive(Clone)]
+pub struct Memory {
+    reads: [Page; 4],
+    writes: [Page; 4],
+    paging: Paging,
+    has_second_64k: bool,
+    has_disc_rom: bool,
+    bytes: [u8; ALL_BYTES],
+}
+
+impl Memory {
+    /// `system` is the lower ROM and then BASIC.
+    pub fn new(system: &[u8], disc_rom: Option<&[u8]>, has_second_64k: bool) -> Self {
+        let mut memory = Self {
+            reads: BANKINGS[0],
+            writes: BANKINGS[0],
+            paging: Paging::AT_RESET,
+            has_second_64k,
+            has_disc_rom: disc_rom.is_some(),
+            bytes: [0; ALL_BYTES],
+        };
+        let roms = system.iter().chain(disc_rom.unwrap_or_default());
+        memory.bytes[RAM_BYTES..].iter_mut().zip(roms).for_each(|(byte, rom)| *byte = *rom);
+        memory.set_paging(Paging::AT_RESET);
+        memory
+    }
+
+    pub fn paging(&self) -> Paging {
+        self.paging
+    }
+
+    #[inline]
+    pub fn set_paging(&mut self, mut paging: Paging) {
+        paging.banking &= if self.has_second_64k { 7 } else { 0 };
+        self.paging = paging;
+        self.writes = BANKINGS[usize::from(paging.banking)];
+        self.reads = self.writes;
+        if paging.roms.lower {
+            self.reads[0] = Page::LowerRom;
+        }
+        if paging.roms.upper {
+            // BASIC answers to every number that no other ROM claims.
+            let is_disc_rom = self.has_disc_rom && paging.upper_rom == DISC_ROM_NUMBER;
+            self.reads[3] = if is_disc_rom { Page::DiscRom } else { Page::Basic };
+        }
+    }
+
+    #[inline(always)]
+    fn place(pages: &[Page; 4], address: u16) -> usize {
+        let address = usize::from(address);
+        pages[address / PAGE_BYTES] as usize + address % PAGE_BYTES
+    }
+
+    #[inline(always)]
+    pub fn read(&self, address: u16) -> u8 {
+        self.bytes[Self::place(&self.reads, address)]
+    }
+
+    /// The place in RAM that a write to `address` changes.
+    #[inline(always)]
+    pub fn write_offset(&self, address: u16) -> usize {
+        Self::place(&self.writes, address)
+    }
+
+    /// `offset` is a place in RAM.
+    #[inline(always)]
+    pub fn store(&mut self, offset: usize, value: u8) {
+        self.bytes[offset] = value;
+    }
+
+    pub fn bank_at(&self, address: u16) -> Option<u8> {
+        let place = Self::place(&self.reads, address);
+        (place < RAM_BYTES).then_some((place / PAGE_BYTES) as u8)
+    }
+
+    fn ram_bytes(&self) -> usize {
+        if self.has_second_64k { RAM_BYTES } else { RAM_BYTES / 2 }
+    }
+
+    pub fn ram(&self) -> &[u8] {
+        &self.bytes[..self.ram_bytes()]
+    }
+
+    pub fn ram_mut(&mut self) -> &mut [u8] {
+        let length = self.ram_bytes();
+        &mut self.bytes[..length]
+    }
+
+    #[inline]
+    pub fn video_ram(&self) -> &VideoRam {
+        self.bytes.first_chunk().expect("there is always 64K")
+    }
+
+    pub fn lower_rom(&self) -> &[u8] {
+        &self.bytes[Page::LowerRom as usize..][..PAGE_BYTES]
+    }
+}
+
+impl Hash for Memory {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.paging.hash(hasher);
+        self.bytes.hash(hasher);
+    }
+}

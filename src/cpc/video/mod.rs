@@ -1,0 +1,292 @@
+//! The CRTC, the gate array and the monitor together, caught up only when it matters.
+//!
+//! Time here is in microseconds. Every character before `now` has been fetched, so a write to RAM
+//! during a microsecond is seen by that microsecond's own character (Compendium 8).
+
+mod forecast;
+mod monitor;
+mod painter;
+mod scanline;
+mod still;
+
+pub use forecast::Forecast;
+pub use monitor::{FIRST_VISIBLE_LINE, LINE_MICROSECONDS};
+pub use painter::Painter;
+pub use scanline::{HEIGHT, WIDTH};
+
+use monitor::{Monitor, PIXELS_PER_MICROSECOND};
+
+use super::crtc::{Arrival, BOTH_BYTES, Crtc, PlainLine, Shown};
+use super::gate_array::{Edit, GateArray, RESYNC_HSYNCS};
+use crate::signal::{CrtcType, Fetch, Plane, Ticks};
+
+pub const TICKS_PER_MICROSECOND: Ticks = 4;
+/// A memory write ends this far into its microsecond.
+const WRITE_END_TICKS: Ticks = 3;
+
+/// The gate array passes on the part of HSYNC between these times as the monitor's pulse, and
+/// takes a new mode as that ends (9.3, 14.3).
+const PULSE_START_MICROSECONDS: u64 = 2;
+const PULSE_END_MICROSECONDS: u64 = 6;
+
+/// Pixels leave a microsecond after their fetch, so what happens in a microsecond shows within the
+/// character before: a new colour from its second byte, and a sync a little sooner (9.2, 14.6).
+const WRITE_LEAD_PIXELS: u64 = 8;
+const SYNC_LEAD_PIXELS: u64 = 12;
+
+/// The 64K that the gate array can see.
+pub type VideoRam = [u8; 0x10000];
+
+/// What the video circuits read, and who is told.
+pub struct Feed<'a> {
+    pub ram: &'a VideoRam,
+    pub fetches: Option<&'a mut Vec<Fetch>>,
+    /// Whether plain lines may be run whole. It makes no difference but to speed.
+    pub shortcuts: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Video {
+    pub crtc: Crtc,
+    pub gate_array: GateArray,
+    monitor: Monitor,
+    now: u64,
+    /// When HSYNC rose, until the monitor's pulse has ended.
+    hsync_start: Option<u64>,
+}
+
+impl Video {
+    pub fn new(kind: CrtcType) -> Self {
+        let (gate_array, monitor) = (GateArray::default(), Monitor::default());
+        Self { crtc: Crtc::new(kind), gate_array, monitor, now: 0, hsync_start: None }
+    }
+
+    pub fn now(&self) -> u64 {
+        self.now
+    }
+
+    /// When the frame ended, if it has since the last call.
+    pub fn take_frame_end(&mut self) -> Option<u64> {
+        self.monitor.frame_end.take()
+    }
+
+    pub fn frame_has_ended(&self) -> bool {
+        self.monitor.frame_end.is_some()
+    }
+
+    /// The beam's place in the picture. In the flyback it lies to the right of it.
+    pub fn beam(&self) -> (i32, i32) {
+        let (x, y) = self.monitor.place(self.now * PIXELS_PER_MICROSECOND);
+        (x as i32, y as i32)
+    }
+
+    pub fn catch_up(&mut self, target: u64, feed: &mut Feed) {
+        while self.now < target {
+            if feed.shortcuts && self.crtc.is_at_line_start() {
+                self.run_plain_lines(target, feed);
+            }
+            if self.now < target {
+                self.run_span(target, feed);
+            }
+        }
+    }
+
+    /// Runs up to the next change on any pin.
+    fn run_span(&mut self, target: u64, feed: &mut Feed) {
+        let pulse_end = self.hsync_start.map_or(u64::MAX, |start| start + PULSE_END_MICROSECONDS);
+        let end = (self.now + u64::from(self.crtc.span())).min(pulse_end).min(target);
+        let characters = (end - self.now) as u32;
+        let shown = self.crtc.shown();
+        if shown != 0 {
+            self.fetch(characters, shown, feed);
+        }
+        let syncs = (self.crtc.hsync(), self.crtc.vsync());
+        self.crtc.run(characters);
+        self.move_to(end);
+        let pixel = self.sync_pixel();
+        if end == pulse_end {
+            self.end_pulse(pixel, 0);
+        }
+        self.follow_syncs(syncs, pixel, 0);
+    }
+
+    /// The same steps as [`Self::run_span`] would take, without looking for each.
+    fn run_plain_lines(&mut self, target: u64, feed: &mut Feed) {
+        let Some(line) = self.crtc.plain_line() else { return };
+        while self.now + u64::from(line.length) <= target
+            && let Some(has_paper) = self.crtc.plain_paper(&line)
+        {
+            if has_paper {
+                self.fetch(line.paper, BOTH_BYTES, feed);
+            }
+            self.finish_plain_line(&line);
+        }
+    }
+
+    #[inline(always)]
+    fn finish_plain_line(&mut self, line: &PlainLine) {
+        let (start, vsync) = (self.now, self.crtc.vsync());
+        let hsync_end = start + u64::from(line.hsync_end);
+        self.move_to(start + u64::from(line.hsync_start));
+        self.start_hsync(self.sync_pixel());
+        self.move_to(hsync_end.min(self.now + PULSE_END_MICROSECONDS));
+        self.end_pulse(self.sync_pixel(), 0);
+        self.move_to(hsync_end);
+        self.end_hsync(self.sync_pixel());
+        self.crtc.run_plain_line(line);
+        self.move_to(start + u64::from(line.length));
+        if !vsync && self.crtc.vsync() {
+            self.start_vsync(self.sync_pixel());
+        }
+    }
+
+    #[inline(always)]
+    fn move_to(&mut self, now: u64) {
+        self.now = now;
+        self.monitor.advance(now, &self.gate_array.look);
+    }
+
+    /// Sends the monitor this many characters, from the current one on.
+    #[inline(always)]
+    fn fetch(&mut self, characters: u32, shown: Shown, feed: &mut Feed) {
+        let (mut now, mut offset) = (self.now, usize::from(self.crtc.offset()));
+        let end = now + u64::from(characters);
+        loop {
+            let length = (end.min(self.monitor.next_line()) - now) as usize * 2;
+            let column = self.monitor.column(now);
+            if let Some(scanline) = self.monitor.scanline() {
+                scanline.put(column, &feed.ram[offset..offset + length], shown);
+            }
+            if let Some(fetches) = &mut feed.fetches {
+                fetches.push(self.describe_fetch(now, offset, length));
+            }
+            (now, offset) = (now + length as u64 / 2, offset + length);
+            if now == end {
+                return;
+            }
+            self.monitor.advance(now, &self.gate_array.look);
+        }
+    }
+
+    #[cold]
+    fn describe_fetch(&self, now: u64, offset: usize, length: usize) -> Fetch {
+        let look = &self.gate_array.look;
+        let (x, y) = self.monitor.place(now * PIXELS_PER_MICROSECOND);
+        Fetch {
+            time: now * TICKS_PER_MICROSECOND + WRITE_END_TICKS,
+            pair_ticks: TICKS_PER_MICROSECOND as u8,
+            offset: offset as u32,
+            length: length as u16,
+            x: x as i16,
+            y: y as i16,
+            plane: Plane::Packed {
+                mode: look.mode,
+                pens: std::array::from_fn(|pen| look.pens[pen]),
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn pixel_before(&self, lead: u64) -> u64 {
+        (self.now * PIXELS_PER_MICROSECOND).wrapping_sub(lead)
+    }
+
+    /// Where a sync's edge shows. Type 1's come a pixel later than the others'.
+    #[inline(always)]
+    fn sync_pixel(&self) -> u64 {
+        self.pixel_before(SYNC_LEAD_PIXELS - u64::from(self.crtc.kind == CrtcType::One))
+    }
+
+    #[inline(always)]
+    fn edit(&mut self, pixel: u64, edit: Edit) {
+        self.gate_array.look.apply(edit);
+        let (x, _) = self.monitor.place(pixel);
+        if let Some(scanline) = self.monitor.scanline() {
+            scanline.change(x, edit);
+        }
+    }
+
+    #[inline(always)]
+    fn set_blanked(&mut self, pixel: u64, blanked: bool) {
+        if blanked != self.gate_array.look.blanked {
+            self.edit(pixel, Edit::Blanked(blanked));
+        }
+    }
+
+    /// Acts on whichever of HSYNC and VSYNC is no longer as it was. The edge is `delay` pixels
+    /// later than the clock would have made it.
+    #[inline]
+    fn follow_syncs(&mut self, (hsync, vsync): (bool, bool), pixel: u64, delay: u64) {
+        if !hsync && self.crtc.hsync() {
+            self.start_hsync(pixel);
+        } else if hsync && !self.crtc.hsync() {
+            self.end_pulse(pixel, delay);
+            self.end_hsync(pixel);
+        }
+        if !vsync && self.crtc.vsync() {
+            self.start_vsync(pixel);
+        }
+    }
+
+    #[inline(always)]
+    fn start_hsync(&mut self, pixel: u64) {
+        self.hsync_start = Some(self.now);
+        self.set_blanked(pixel, true);
+    }
+
+    #[inline(always)]
+    fn end_pulse(&mut self, pixel: u64, delay: u64) {
+        let Some(hsync_start) = self.hsync_start.take() else { return };
+        let start = hsync_start + PULSE_START_MICROSECONDS;
+        let mode = self.gate_array.next_mode;
+        if self.now >= start && mode != self.gate_array.look.mode {
+            self.edit(pixel, Edit::Mode(mode));
+        }
+        if self.now > start {
+            let centre = ((start + self.now) * PIXELS_PER_MICROSECOND + delay) / 2;
+            self.monitor.pull(centre, self.now);
+        }
+    }
+
+    #[inline(always)]
+    fn end_hsync(&mut self, pixel: u64) {
+        self.gate_array.end_hsync(self.now);
+        if self.gate_array.vsync_hsyncs == Some(RESYNC_HSYNCS) {
+            self.monitor.start_flyback(self.now);
+        }
+        self.set_blanked(pixel, self.gate_array.vsync_hsyncs.is_some());
+    }
+
+    fn start_vsync(&mut self, pixel: u64) {
+        self.gate_array.vsync_hsyncs = Some(0);
+        self.set_blanked(pixel, true);
+        self.monitor.start_vsync(self.now);
+    }
+
+    /// Writes the CRTC's selected register.
+    pub fn write_crtc(&mut self, value: u8, arrival: Arrival) {
+        let syncs = (self.crtc.hsync(), self.crtc.vsync());
+        self.crtc.write(value);
+        match arrival {
+            Arrival::Early => self.follow_syncs(syncs, self.sync_pixel(), 0),
+            Arrival::Late => {
+                let delay = SYNC_LEAD_PIXELS - WRITE_LEAD_PIXELS;
+                self.follow_syncs(syncs, self.pixel_before(WRITE_LEAD_PIXELS), delay);
+            }
+        }
+    }
+
+    /// Gives the selected pen a colour.
+    pub fn set_colour(&mut self, colour: u8) {
+        let edit = Edit::Pen { pen: self.gate_array.selected_pen, colour };
+        self.edit(self.pixel_before(WRITE_LEAD_PIXELS), edit);
+    }
+
+    /// The reset line clears the chips' counters and the mode. The monitor runs on.
+    pub fn reset(&mut self) {
+        self.crtc = Crtc::resume(self.crtc.kind, self.crtc.registers, Default::default());
+        self.hsync_start = None;
+        self.gate_array.next_mode = 0;
+        self.gate_array.restart_counter();
+    }
+}
