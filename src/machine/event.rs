@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Machine;
-use crate::media::Tape;
 use crate::media::disc::Disc;
-use crate::signal::{Deferral, KeySet, Register};
+use crate::media::{Cheat, Poke, Tape};
+use crate::signal::{Deferral, KeySet, Model, Register};
 
 #[derive(Clone)]
 pub enum Event {
@@ -64,7 +64,7 @@ impl Machine {
             }
             &Event::PokeBank { bank, address, value } => {
                 let Some(start) = hardware.bank_offset(bank) else {
-                    anyhow::bail!("the {} has no bank {bank}", hardware.config().model.title());
+                    bail!("the {} has no bank {bank}", hardware.config().model.title());
                 };
                 hardware.set_ram(start + u32::from(address % BANK_BYTES), value, output);
             }
@@ -82,7 +82,7 @@ impl Machine {
             Event::Tape(control) => {
                 let deck = hardware.deck_mut();
                 let Some(blocks) = deck.tape().map(|tape| tape.blocks().len()) else {
-                    anyhow::bail!("there is no tape in the deck");
+                    bail!("there is no tape in the deck");
                 };
                 match *control {
                     TapeControl::Play => deck.play(now),
@@ -110,6 +110,23 @@ impl Machine {
 
     pub fn poke(&mut self, address: u16, bytes: &[u8]) {
         self.apply(Event::Poke { address, bytes: bytes.into() }).expect("any machine has memory");
+    }
+
+    /// Makes a cheat's pokes. `chosen` is for any whose value the file leaves to the player.
+    pub fn apply_cheat(&mut self, cheat: &Cheat, chosen: Option<u8>) -> Result<()> {
+        let values: Option<Vec<u8>> =
+            cheat.pokes.iter().map(|poke| poke.value.or(chosen)).collect();
+        let values = values.with_context(|| {
+            format!("the cheat \"{}\" needs a value from the player", cheat.name)
+        })?;
+        for (&Poke { bank, address, .. }, value) in cheat.pokes.iter().zip(values) {
+            // Files for the 48K often name bank 0 where they mean any.
+            match bank.filter(|_| self.model() != Model::Zx48) {
+                Some(bank) => self.apply(Event::PokeBank { bank, address, value })?,
+                None => self.poke(address, &[value]),
+            }
+        }
+        Ok(())
     }
 
     pub fn set_register(&mut self, register: Register, value: u16) {

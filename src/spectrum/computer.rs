@@ -1,14 +1,15 @@
 //! The Spectrum as the layers above see it.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::bus::Wiring;
 use super::memory::{BANK_BYTES, Memory};
 use super::{Spectrum, render};
 use crate::hardware::{Chip, Hardware, Output, PlaybackStatus, Spec, Stop};
-use crate::media::{Deck, Snapshot};
+use crate::media::{Deck, Recording, Snapshot};
 use crate::signal::{Beam, Config, KeySet, Observer, Picture, Ticks};
 use crate::z80::{Attached, Cpu, Probe};
 
@@ -124,7 +125,7 @@ impl<M: Memory> Hardware for Spectrum<M> {
 
     fn reset(&mut self, output: &mut Output) {
         self.cpu.reset();
-        self.board.playback = None;
+        (self.board.playback, self.board.playback_status) = (None, None);
         self.board.set_paging(self.now, 0);
         if let Some(ay) = &mut self.board.ay {
             ay.reset(self.now, &mut output.mixer);
@@ -144,6 +145,9 @@ impl<M: Memory> Hardware for Spectrum<M> {
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let Snapshot::Spectrum(snapshot) = snapshot else {
+            bail!("this is a CPC's snapshot, which the {} cannot run", self.config.model.title());
+        };
         self.restore_snapshot(snapshot)
     }
 
@@ -190,7 +194,7 @@ impl<M: Memory> Hardware for Spectrum<M> {
         self.board.tried_paging
     }
 
-    fn play_recording(&mut self, recording: std::sync::Arc<crate::media::Recording>) -> Result<()> {
+    fn play_recording(&mut self, recording: Arc<Recording>) -> Result<()> {
         self.start_playback(recording)
     }
 

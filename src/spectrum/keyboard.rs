@@ -8,6 +8,8 @@ const ROW_BITS: u8 = 0x1F;
 
 pub const CAPS: Key = Key(0);
 pub const SYMBOL: Key = Key(36);
+/// The character that types CAPS SHIFT and 6.
+pub const CURSOR_DOWN: char = '↓';
 
 /// Half-rows by address line from A8, and keys by data bit from D0.
 #[rustfmt::skip]
@@ -114,6 +116,7 @@ fn strokes(character: char) -> Option<Vec<KeySet>> {
         ' ' => vec![named("space")],
         'a'..='z' | '0'..='9' => vec![named(&text)],
         'A'..='Z' => vec![named(&text) | CAPS],
+        CURSOR_DOWN => vec![named("6") | CAPS],
         '↑' => return strokes('^'),
         _ => typed_legends().find(|(legend, ..)| *legend == text)?.1,
     })

@@ -17,12 +17,8 @@ fn banks(model: Model) -> &'static [u8] {
 }
 
 impl<M: Memory> Spectrum<M> {
-    pub(super) fn restore_snapshot(&mut self, snapshot: &Snapshot) -> Result<()> {
+    pub(super) fn restore_snapshot(&mut self, snapshot: &SpectrumSnapshot) -> Result<()> {
         let title = self.config.model.title();
-        #[allow(irrefutable_let_patterns)]
-        let Snapshot::Spectrum(snapshot) = snapshot else {
-            bail!("this is a CPC's snapshot, which the {title} cannot run");
-        };
         let (board, banks) = (&mut self.board, banks(snapshot.model));
         ensure!(
             snapshot.ram.len() == banks.len() * BANK_BYTES,

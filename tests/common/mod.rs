@@ -66,7 +66,8 @@ impl Folder {
         };
         let (source_name, symbols) = (format!("{stem}.asm"), format!("{stem}.sym"));
         self.write(&source_name, source);
-        Ran::of(self.command("pasmo").args([format, &source_name, name, &symbols])).assert_status(0);
+        Ran::of(self.command("pasmo").args([format, &source_name, name, &symbols]))
+            .assert_status(0);
         self
     }
 
@@ -90,7 +91,9 @@ impl Folder {
 
     /// `beamstep run`, with an `-e` for each line of `lines`.
     pub fn run(&self, lines: &str) -> Ran {
-        Ran::of(self.beamstep_command().arg("run").args(lines.lines().flat_map(|line| ["-e", line])))
+        Ran::of(
+            self.beamstep_command().arg("run").args(lines.lines().flat_map(|line| ["-e", line])),
+        )
     }
 }
 
@@ -108,12 +111,22 @@ impl Ran {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     #[track_caller]
     pub fn assert_status(&self, status: i32) -> &Self {
-        assert_eq!(self.status, Some(status), "\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.status,
+            Some(status),
+            "\nstdout:\n{}\nstderr:\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 

@@ -7,6 +7,7 @@ use std::fmt;
 
 use anyhow::{Result, bail};
 
+use super::operator::Pause;
 use super::{Machine, Operator, Options, models};
 use crate::media::{Media, Snapshot};
 use crate::signal::{Family, Model};
@@ -38,6 +39,15 @@ impl Operator {
             }
             (Media::Tape(tape), Family::Spectrum) => {
                 spectrum::load_tape(tape, config.model, options)
+            }
+            (Media::Screen(screen), Family::Spectrum) => {
+                let snapshot = Snapshot::Spectrum(Box::new(screen.snapshot()));
+                hardware
+                    .restore(&snapshot)
+                    .map(|()| Self::new(vec![Box::new(Pause(1))], Vec::new()))?
+            }
+            (Media::Cheats(_), _) => {
+                bail!("these are cheats for a game\nhelp: load the game first, and then this file")
             }
             _ => bail!("the {} cannot load this kind of file", config.model.title()),
         };

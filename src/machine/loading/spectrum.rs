@@ -8,41 +8,94 @@ use super::LoadingFailed;
 use super::tape::TapeWatch;
 use crate::machine::operator::{Chore, Operator, Progress};
 use crate::machine::typing::Typist;
-use crate::machine::{Event, Machine, Options, TapeControl};
-use crate::media::{Media, Tape};
+use crate::machine::{Event, Machine, Options};
+use crate::media::{FirstFile, Media, Tape};
 use crate::signal::Model;
-use crate::spectrum::reported_loading_error;
+use crate::spectrum::{keyboard, reported_loading_error};
+
+/// The firmware has given its verdict on a block by this many frames after its last edge.
+const VERDICT_FRAMES: u32 = 3;
+/// BASIC is back at its prompt within this many frames of loading a program.
+const PROMPT_FRAMES: u32 = 100;
 
 pub fn load_tape(tape: &Arc<Tape>, model: Model, options: &Options) -> Operator {
-    // The 128K's menu starts on "Tape Loader".
-    let command = if model == Model::Zx128 { "\n" } else { "LOAD \"\"\n" };
-    let loader =
-        Loader { tape: Arc::clone(tape), options: options.clone(), watch: TapeWatch::default() };
-    let chores: Vec<Box<dyn Chore>> = vec![
-        Box::new(Typist::new(command)),
-        Box::new(Event::InsertTape(Arc::clone(tape))),
-        Box::new(Event::Tape(TapeControl::Play)),
-        Box::new(loader),
-    ];
-    Operator::new(chores, Vec::new())
+    let (mut notes, first) = (Vec::new(), tape.first_file());
+    let command = match (first, model) {
+        (FirstFile::Code { address, length }, _) => {
+            notes.push(format!("the tape has no BASIC loader, so its {length} bytes were loaded as CODE at {address} and not started"));
+            // The 128K's menu has 128 BASIC on its second line.
+            let menu = if model == Model::Zx128 {
+                keyboard::CURSOR_DOWN.to_string() + "\n"
+            } else {
+                String::new()
+            };
+            menu + "LOAD \"\" CODE\n"
+        }
+        // The 128K's menu starts on Tape Loader.
+        (_, Model::Zx128) => "\n".into(),
+        _ => "LOAD \"\"\n".into(),
+    };
+    let loader = Loader {
+        tape: Arc::clone(tape),
+        options: options.clone(),
+        watch: TapeWatch::default(),
+        run_within: (first == FirstFile::Basic { starts_itself: false }).then_some(PROMPT_FRAMES),
+        has_listened: false,
+    };
+    let insert = Event::InsertTape(Arc::clone(tape));
+    Operator::new(vec![Box::new(Typist::new(&command)), Box::new(insert), Box::new(loader)], notes)
 }
 
+#[derive(Clone)]
 struct Loader {
     tape: Arc<Tape>,
     options: Options,
     watch: TapeWatch,
+    /// While `RUN` is still to be typed: the frames to wait for the prompt once the tape is over.
+    run_within: Option<u32>,
+    has_listened: bool,
 }
 
 impl Chore for Loader {
-    fn act(&mut self, machine: &mut Machine, _: &mut Vec<String>) -> Result<Progress> {
-        if reported_loading_error(machine.hardware()) {
-            bail!(LoadingFailed("the firmware reports \"R Tape loading error\"".into()));
-        }
-        if machine.hardware().wants_more_memory() && self.options.model.is_none() {
+    fn act(&mut self, machine: &mut Machine, notes: &mut Vec<String>) -> Result<Progress> {
+        check_report(machine)?;
+        let hardware = machine.hardware();
+        if hardware.wants_more_memory() && self.options.model.is_none() {
             let options = Options::from(Model::Zx128).or(&self.options);
             let fresh = Operator::loading(&Media::Tape(Arc::clone(&self.tape)), &options)?;
+            notes.clear();
+            notes.push("the program pages memory as it loads, so it runs on a 128K".into());
             return Ok(Progress::Restart(Box::new(fresh)));
         }
-        Ok(if self.watch.is_over(machine) { Progress::Done } else { Progress::Waiting })
+        self.has_listened |= hardware.is_listening();
+        if self.run_within.is_some() && self.has_listened && hardware.in_basic() {
+            let rest = Self { run_within: None, ..self.clone() };
+            return Ok(Progress::Then(vec![Box::new(Typist::new("RUN\n")), Box::new(rest)]));
+        }
+        if !self.watch.is_over(machine) {
+            return Ok(Progress::Waiting);
+        }
+        if let Some(frames @ 1..) = &mut self.run_within {
+            *frames -= 1;
+            return Ok(Progress::Waiting);
+        }
+        // A copy looks ahead for the verdict on the last block.
+        let mut ahead = machine.clone();
+        for _ in 0..VERDICT_FRAMES {
+            ahead.run_frame();
+            check_report(&ahead)?;
+        }
+        Ok(Progress::Done)
     }
+}
+
+fn check_report(machine: &Machine) -> Result<()> {
+    if !reported_loading_error(machine.hardware()) {
+        return Ok(());
+    }
+    let cause = machine.hardware().deck().tape().and_then(|tape| tape.damage());
+    let cause = cause.map(|damage| format!(": {damage}")).unwrap_or_default();
+    bail!(LoadingFailed(format!(
+        "the firmware reports \"R Tape loading error\"{cause}\nhelp: `beamstep info` on the file shows each block's checksum"
+    )));
 }

@@ -1,0 +1,72 @@
+//! Port 7FFD, from the 128K's service manual.
+
+use beamstep::machine::Machine;
+use beamstep::signal::{Model, Register};
+
+use crate::{idle_until, register, running, step, stepped_at, with};
+
+fn zx128() -> Machine {
+    running(Model::Zx128, " out (c),a")
+}
+
+fn out(machine: &mut Machine, port: u16, value: u8) {
+    machine.set_register(Register::Pc, 0x8000);
+    machine.set_register(Register::Bc, port);
+    machine.set_register(Register::A, value.into());
+    step(machine);
+}
+
+#[test]
+fn banks_5_and_2_can_be_mapped_twice() {
+    let mut machine = zx128();
+    for (bank, address) in [(5, 0x7000), (2, 0xB000)] {
+        out(&mut machine, 0x7FFD, bank);
+        machine.poke(0xF000, &[bank]);
+        assert_eq!(machine.peek(address), bank);
+    }
+}
+
+#[test]
+fn bit_5_locks_the_port_until_a_reset() {
+    let mut machine = zx128();
+    out(&mut machine, 0x7FFD, 0x23);
+    out(&mut machine, 0x7FFD, 0x04);
+    assert_eq!(machine.hardware().bank_at(0xC000), Some(3));
+    machine.apply(beamstep::machine::Event::Reset).unwrap();
+    out(&mut machine, 0x3FFD, 0x04);
+    assert_eq!(machine.hardware().bank_at(0xC000), Some(4));
+}
+
+#[test]
+fn only_the_odd_banks_are_contended() {
+    for bank in 0..8 {
+        let mut machine = zx128();
+        out(&mut machine, 0x7FFD, bank);
+        machine.set_register(Register::Pc, 0xF000);
+        assert_eq!(stepped_at(&machine, 14_361).1, 4 + u64::from(bank % 2) * 6, "bank {bank}");
+    }
+}
+
+#[test]
+fn a_flip_shows_the_second_screen_from_the_beam_onward() {
+    let mut machine = zx128();
+    machine.poke(0x8002, &[0x76]);
+    out(&mut machine, 0x7FFD, 7);
+    machine.poke(0xD800, &[2 << 3; 768]);
+    idle_until(&mut machine, 14_361 + 99 * 228 + 150);
+    out(&mut machine, 0x7FFD, 8);
+    machine.run_frame();
+    let paper_at = |y: usize| machine.picture().line(48 + y)[48];
+    assert_eq!([0, 99, 100, 191].map(paper_at), [0, 0, 2, 2]);
+}
+
+#[test]
+fn the_ay_reads_back_on_a_128k_and_on_a_48k_only_when_fitted() {
+    let source = " ld bc,$fffd\n ld a,1\n out (c),a\n ld b,$bf\n ld a,$f5\n out (c),a\n ld b,$ff\n in a,(c)\n halt";
+    let fitted = with(Model::Zx48, |options| options.ay = true);
+    for (options, expected) in [(Model::Zx128.into(), 5), (fitted, 5), (Model::Zx48.into(), 0xFF)] {
+        let mut machine = running(options, source);
+        machine.run_frame();
+        assert_eq!(register(&machine, Register::A), expected);
+    }
+}
