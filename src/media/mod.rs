@@ -20,7 +20,9 @@ use std::sync::Arc;
 pub use amsdos::{Amsdos, AmsdosKind};
 pub use cheats::{Cheat, Cheats, Poke};
 pub use deck::{Deck, DeckState, DeckStatus};
-pub use files::{read_limited, write_atomically};
+pub use files::{
+    Draft, cannot_write, make_folders_for, read_limited, write_atomically, write_with_folders,
+};
 pub use format::Format;
 pub use open::{Opened, inspect, open, parse};
 pub use recording::{InputFrame, Recording, Session};
