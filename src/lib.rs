@@ -1,4 +1,4 @@
-//! A cycle-accurate ZX Spectrum and Amstrad CPC emulator.
+#![doc = include_str!("../docs/library.md")]
 
 mod emulator;
 

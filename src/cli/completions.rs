@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::Cli;
+use super::command;
 use super::terminal::output;
 
 /// Print a shell's completion script
@@ -24,7 +23,7 @@ pub struct Completions {
 
 pub fn run(Completions { shell }: Completions) -> Result<ExitCode> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "beamstep", &mut script);
+    clap_complete::generate(shell, &mut command(), "beamstep", &mut script);
     output(&script)?;
     Ok(ExitCode::SUCCESS)
 }
@@ -43,12 +42,12 @@ pub struct Man {
 
 pub fn man(Man { folder }: Man) -> Result<ExitCode> {
     if let Some(folder) = folder {
-        let written = fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
+        let written =
+            fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(command(), &folder));
         written.with_context(|| format!("cannot write to {}", folder.display()))?;
     } else {
         let mut page = Vec::new();
-        clap_mangen::Man::new(Cli::command()).render(&mut page)?;
+        clap_mangen::Man::new(command()).render(&mut page)?;
         output(&page)?;
     }
     Ok(ExitCode::SUCCESS)

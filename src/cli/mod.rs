@@ -11,7 +11,7 @@ mod test;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// An expectation failed, a wait ran out, or flicker was found.
 const FAILED: u8 = 1;
@@ -62,6 +62,11 @@ impl Command {
             Self::Man(arguments) => completions::man(arguments),
         }
     }
+}
+
+/// The whole command line's grammar.
+pub fn command() -> clap::Command {
+    Cli::command()
 }
 
 pub fn main() -> ExitCode {

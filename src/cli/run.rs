@@ -62,6 +62,7 @@ pub fn run(arguments: Run) -> Result<ExitCode> {
         Some(frames) => run.pass_frames(frames)?,
         None => run.finish_playback()?,
     }
+    run.warn_of_small_machine();
     last_lines.lines.iter().try_for_each(|line| session.execute(line, &mut terminal))?;
     session.finish()?;
     terminal.close()?;

@@ -12,7 +12,7 @@ use super::{Script, Session};
 use crate::debug::expr::Expr;
 use crate::debug::symbols::SymbolFiles;
 use crate::machine::{Machine, Operator, Options};
-use crate::media;
+use crate::media::{self, Media};
 use crate::signal::Keyboard;
 
 /// What is known of the session at some line, without running it.
@@ -111,6 +111,9 @@ impl Outlook {
             }
             Use::Loads { path, afresh } => {
                 let opened = media::open(path)?;
+                if let Media::Cheats(_) = opened.media {
+                    return Ok(());
+                }
                 self.symbols.adopt(path, Some(&opened.media), *afresh);
                 if *afresh {
                     let loading = Operator::loading(&opened.media, &self.options);

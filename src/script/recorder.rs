@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::origin::real_path;
 use super::{is_script, quoted};
 use crate::machine::{Event, Machine, Options, TapeControl};
-use crate::media::write_atomically;
+use crate::media::write_with_folders;
 use crate::signal::{KeySet, Keyboard, Model, Register, Ticks};
 
 const POKES_IN_A_LINE: usize = 16;
@@ -89,10 +89,10 @@ impl Recorder {
         let script = self
             .script(events, machine)
             .with_context(|| format!("cannot record {}", self.path.display()))?;
-        write_atomically(&self.path, script.as_bytes())
+        write_with_folders(&self.path, script.as_bytes())
     }
 
-    fn script(&self, events: &[(Ticks, Event)], machine: &Machine) -> Result<String> {
+    pub fn script(&self, events: &[(Ticks, Event)], machine: &Machine) -> Result<String> {
         let Beginning { file, options, model, moment, keys } = &self.beginning;
         ensure!(
             machine.now() >= moment.time,

@@ -9,8 +9,8 @@ use crate::debug::expr::{Expr, Place};
 use crate::debug::symbols::Symbols;
 use crate::hardware::{PlaybackStatus, Stop};
 use crate::machine::{Machine, Operator};
-use crate::media;
-use crate::signal::{Observer, Ticks};
+use crate::media::{self, Media, Opened};
+use crate::signal::{Family, Model, Observer, Ticks};
 
 /// The longest that one line may run: over two days of emulated time.
 pub const MOST_FRAMES: u64 = 10_000_000;
@@ -118,24 +118,51 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// Opens a file for the machine, and takes on the symbols that come with it.
-    pub(super) fn open(&mut self, path: &Path, afresh: bool) -> Result<media::Opened> {
-        let opened = media::open(path)?;
-        opened.notes.iter().for_each(|note| self.host.note(note));
-        self.session.adopt_symbols(path, Some(&opened.media), afresh);
-        Ok(opened)
+    pub(super) fn open(&mut self, path: &Path) -> Result<Opened> {
+        media::open(path)
+            .inspect(|opened| opened.notes.iter().for_each(|note| self.host.note(note)))
     }
 
-    /// Starts a fresh machine with this file, as a person would.
+    /// Starts a fresh machine with this file, as a person would. Cheats go into the running one.
     pub fn load(&mut self, path: &Path) -> Result<()> {
-        let opened = self.open(path, true)?;
-        let name = || opened.name.clone();
+        let Opened { name, media, .. } = self.open(path)?;
+        if let (Media::Cheats(cheats), true) = (&media, self.session.has_program) {
+            for cheat in &cheats.0 {
+                if let Err(error) = self.machine_mut().apply_cheat(cheat, None) {
+                    self.host.note(&format!("{name}: {error:#}, so it is left out"));
+                }
+            }
+            return Ok(());
+        }
         let (machine, operator) =
-            Operator::loading(&opened.media, &self.session.options).with_context(name)?;
+            Operator::loading(&media, &self.session.options).context(name.clone())?;
         self.replace_machine(machine)?;
-        self.attend(operator).with_context(name)?;
+        self.session.adopt_symbols(path, Some(&media), true);
+        self.attend(operator).context(name)?;
         self.session.loaded(path);
         Ok(())
+    }
+
+    /// Says once that the program seems to need a larger model.
+    pub fn warn_of_small_machine(&mut self) {
+        if self.machine().hardware().wants_more_memory()
+            && !std::mem::replace(&mut self.session.has_warned, true)
+        {
+            let larger = match self.machine().model().family() {
+                Family::Spectrum => Model::Zx128,
+                Family::Cpc => Model::Cpc6128,
+            };
+            self.host.note(&format!(
+                "the program has tried to page in memory that the {} lacks\nhelp: try `--machine {larger}`",
+                self.machine().model().title()
+            ));
+        }
+    }
+
+    pub(super) fn warn_of_blank_picture(&mut self) {
+        if self.machine().beam().frame == 0 {
+            self.host.note("no frame has ended yet, so the picture is blank\nhelp: `wait 1` first, or give `--frames`");
+        }
     }
 
     /// The failure of a wait, with what has become of the guest.

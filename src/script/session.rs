@@ -70,6 +70,8 @@ pub struct Session {
     pub(super) elapsed: Option<Ticks>,
     /// Whether a program has been put in since the machine was last started on purpose.
     pub(super) has_program: bool,
+    /// Whether the user has been told that the program wants a larger model.
+    pub(super) has_warned: bool,
     pub(super) beginning: Beginning,
     pub(super) files: Vec<PathBuf>,
     pub(super) captures: Captures,
@@ -95,6 +97,7 @@ impl Session {
             fonts: Vec::new(),
             elapsed: None,
             has_program: false,
+            has_warned: false,
             files: Vec::new(),
             captures: Captures::default(),
             updates: None,
@@ -204,7 +207,10 @@ impl Session {
 
     /// Runs one line. An error does not say which line met it.
     pub fn execute(&mut self, line: &Line, host: &mut dyn Host) -> Result<()> {
-        (line.action)(&mut Run::new(self, host))
+        let mut run = Run::new(self, host);
+        let ran = (line.action)(&mut run);
+        run.warn_of_small_machine();
+        ran
     }
 
     /// Parses and runs a line that the user typed.

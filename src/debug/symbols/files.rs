@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Symbol, Symbols, formats};
-use crate::media::{Media, read_text};
+use crate::media::{Media, Snapshot, read_text};
 
 /// Of several files beside a program, the later win. z88dk's .sym is from before linking, sdcc's
 /// .map cuts long names short, and only sjasmplus's .sld has banks.
@@ -89,6 +89,13 @@ fn beside(program: &Path) -> Vec<PathBuf> {
 }
 
 fn inside(media: &Media) -> Symbols {
-    let _ = (media, Symbol::label);
-    Symbols::default()
+    let Media::Snapshot(Snapshot::Cpc(snapshot)) = media else { return Symbols::default() };
+    let symbol = |(name, address, bank): &(String, u16, Option<u8>)| {
+        Symbol::label(
+            name,
+            *address,
+            bank.and_then(|bank| formats::rasm_bank(bank.into(), *address)),
+        )
+    };
+    snapshot.symbols.iter().map(symbol).collect()
 }

@@ -107,15 +107,20 @@ fn sdcc(name: &str, value: i64) -> Option<Symbol> {
 fn rasm(name: &str, value: i64, rest: &[&str]) -> Option<Symbol> {
     let bank = rest.first().map_or(Some(0), |bank| bank.strip_prefix('B')?.parse().ok())?;
     let symbol = unknown_kind(name, value);
-    let bank = match bank {
-        // Code outside any bank is given as bank 0.
-        0 | BANKS.. => None,
-        // `BANKSET 1` numbers the whole second 64K by its first bank.
-        4 if value >= 0x8000 => Some(4 + (value >> 14 & 3) as u8),
-        _ => Some(bank as u8),
-    };
+    let bank = rasm_bank(bank, symbol.address());
     let is_label = symbol.is_label && rest.get(1).is_none_or(|&kind| kind == "L");
     Some(Symbol { bank: bank.filter(|_| is_label), is_label, ..symbol })
+}
+
+/// The bank of RAM that rasm means by a number, in a symbol file or a snapshot.
+pub fn rasm_bank(number: i64, address: u16) -> Option<u8> {
+    match number {
+        // Code outside any bank is given as bank 0.
+        ..=0 | BANKS.. => None,
+        // `BANKSET 1` numbers the whole second 64K by its first bank.
+        4 if address >= 0x8000 => Some(4 + (address >> 14) as u8),
+        _ => Some(number as u8),
+    }
 }
 
 /// `file|line|defining file|line|page|value|type|data`, where a label's data is

@@ -3,14 +3,13 @@
 mod gif;
 mod wav;
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use tempfile::TempPath;
 
 use crate::audio::SAMPLE_RATE;
 use crate::machine::Machine;
+use crate::media::{Draft, cannot_write, make_folders_for};
 use crate::signal::Picture;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +33,7 @@ impl Format {
 pub struct Capture {
     writer: Writer,
     path: PathBuf,
-    temporary: TempPath,
+    draft: Draft,
 }
 
 enum Writer {
@@ -52,15 +51,14 @@ impl Capture {
     pub fn create_at_rate(path: &Path, picture: &Picture, sample_rate: u32) -> Result<Self> {
         let format = Format::of(path)?;
         let create = || {
-            let folder = std::path::absolute(path)?.with_file_name("");
-            let made = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
-            let (file, temporary) =
-                made.map_err(|error| std::io::Error::from(error.kind()))?.into_parts();
+            make_folders_for(path)?;
+            let draft = Draft::create(path)?;
+            let file = draft.file.try_clone()?;
             let writer = match format {
                 Format::Wav => Writer::Wav(wav::Writer::new(file, sample_rate)?),
                 Format::Gif => Writer::Gif(Box::new(gif::Writer::new(file, picture)?)),
             };
-            anyhow::Ok(Self { writer, path: path.into(), temporary })
+            anyhow::Ok(Self { writer, path: path.into(), draft })
         };
         create().with_context(|| cannot_write(path))
     }
@@ -90,13 +88,9 @@ impl Capture {
             Writer::Wav(writer) => writer.finish(),
             Writer::Gif(writer) => writer.finish(),
         };
-        let named = finished.and_then(|()| Ok(self.temporary.persist(&self.path)?));
+        let named = finished.and_then(|()| self.draft.commit());
         named.with_context(|| cannot_write(&self.path))
     }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }
 
 /// A session's recordings: at most one of each format.

@@ -70,6 +70,7 @@ pub fn screen(args: &mut Args) -> Result<Action> {
     }
     let origin = args.origin.clone();
     action(move |run| {
+        run.warn_of_blank_picture();
         let (picture, region) = (run.machine().picture(), area(run, &region)?);
         match &run.session.updates {
             None => pictures::compare(picture, &path, region),

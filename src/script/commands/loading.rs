@@ -4,10 +4,11 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args as _, FromArgMatches};
 
 use super::{Action, action, changing};
-use crate::machine::{Event, Machine, Options, TapeControl};
-use crate::media::{self, Media};
+use crate::machine::{Event, Machine, Operator, Options, TapeControl};
+use crate::media::{self, Amsdos, Media};
 use crate::script::args::Use;
 use crate::script::{Args, is_script};
+use crate::signal::Family;
 
 pub fn machine(args: &mut Args) -> Result<Action> {
     let chosen = machine_options(args)?;
@@ -65,7 +66,14 @@ pub fn load(args: &mut Args) -> Result<Action> {
     args.uses.push(Use::Reads(path.clone()));
     let address = args.expression()?;
     action(move |run| {
-        let bytes = media::read_limited(&path)?;
+        let mut bytes = media::read_limited(&path)?;
+        if run.machine().model().family() == Family::Cpc && Amsdos::fits(&bytes) {
+            run.host.note(&format!(
+                "{}: its AMSDOS header is left out, as `LOAD` would",
+                path.display()
+            ));
+            bytes = Amsdos::parse(&bytes).with_context(|| path.display().to_string())?.data;
+        }
         run.session.adopt_symbols(&path, None, false);
         let place = run.place(&address)?;
         changing::store(run, place, &bytes).with_context(|| path.display().to_string())?;
@@ -78,7 +86,8 @@ pub fn insert(args: &mut Args) -> Result<Action> {
     let path = args.path()?;
     args.uses.push(Use::Loads { path: path.clone(), afresh: false });
     action(move |run| {
-        let opened = run.open(&path, false)?;
+        let opened = run.open(&path)?;
+        run.session.adopt_symbols(&path, Some(&opened.media), false);
         let event = match &opened.media {
             Media::Tape(tape) => Event::InsertTape(tape.clone()),
             Media::Disc(disc) => Event::InsertDisc(disc.clone()),
@@ -88,8 +97,7 @@ pub fn insert(args: &mut Args) -> Result<Action> {
         };
         if run.session.generation == 0 && run.machine().now() == 0 && !run.session.has_program {
             // Nothing has happened yet, so the file can still decide the machine.
-            let (fitting, _) =
-                crate::machine::Operator::loading(&opened.media, &run.session.options)?;
+            let (fitting, _) = Operator::loading(&opened.media, &run.session.options)?;
             if fitting.hardware().config() != run.machine().hardware().config() {
                 let mut options = run.session.options.clone();
                 options.model = Some(fitting.model());

@@ -11,7 +11,7 @@ mod writing;
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
 use super::{Args, Run};
 use crate::debug::symbols::did_you_mean;
@@ -70,6 +70,8 @@ pub static COMMANDS: &[Command] = &[
     command("screenshot", "F.png", writing::screenshot),
     command("snapshot", "FILE", writing::snapshot),
     command("dump", "ADDR, LEN, FILE", writing::dump),
+    command("save tape", "F.tap|F.tzx|F.cdt", writing::save_tape),
+    command("save disc", "F.dsk", writing::save_disc),
     command("record", "F.wav|F.gif", writing::record),
     command("record stop", "", writing::record_stop),
 ];
@@ -84,6 +86,15 @@ pub(super) fn take_name(args: &mut Args) -> Result<&'static Command> {
     let Some(command) = COMMANDS.iter().filter(fits).max_by_key(|command| command.name.len())
     else {
         let word = args.word("a command", "")?;
+        let forms = COMMANDS
+            .iter()
+            .filter(|command| command.name.starts_with(&format!("{} ", word.to_lowercase())));
+        let forms: Vec<_> = forms.map(Command::usage).collect();
+        ensure!(
+            forms.is_empty(),
+            "`{word}` needs a second word\nhelp: write `{}`",
+            forms.join("` or `")
+        );
         let mut verbs: Vec<_> = command_names().filter_map(|name| name.split(' ').next()).collect();
         verbs.dedup();
         let hint = did_you_mean(word, verbs.iter().copied());

@@ -1,11 +1,13 @@
 //! Printing, and writing files.
 
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
 
 use super::{Action, action, changing};
-use crate::media::write_atomically;
+use crate::media::{cannot_write, write_with_folders};
 use crate::script::capture::{Capture, Format};
-use crate::script::{Args, pictures};
+use crate::script::{Args, Failure, pictures};
 
 pub fn print(args: &mut Args) -> Result<Action> {
     let formula = args.expression()?;
@@ -34,12 +36,50 @@ pub fn print_state(_: &mut Args) -> Result<Action> {
 pub fn screenshot(args: &mut Args) -> Result<Action> {
     let path = args.output_file()?;
     pictures::ensure_png(&path)?;
-    action(move |run| pictures::save(run.machine().picture(), &path))
+    action(move |run| {
+        run.warn_of_blank_picture();
+        pictures::save(run.machine().picture(), &path)
+    })
+}
+
+/// The file to write, and which of `known` its extension is.
+fn file_of_kind(args: &mut Args, known: &[&'static str]) -> Result<(PathBuf, &'static str)> {
+    let path = args.output_file()?;
+    let extension = known
+        .iter()
+        .find(|known| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)));
+    let extension = extension.with_context(|| {
+        format!("{}: the name must end in .{}", path.display(), known.join(" or ."))
+    })?;
+    Ok((path, extension))
 }
 
 pub fn snapshot(args: &mut Args) -> Result<Action> {
-    let path = args.output_file()?;
-    anyhow::bail!("{}: snapshots cannot be written yet", path.display())
+    let (path, extension) = file_of_kind(args, &["szx", "z80", "sna"])?;
+    action(move |run| {
+        let encoded = run.machine().hardware().snapshot().encode(extension);
+        let (bytes, notes) = encoded.with_context(|| cannot_write(&path))?;
+        notes.iter().for_each(|note| run.host.note(&format!("{}: {note}", path.display())));
+        write_with_folders(&path, &bytes)
+    })
+}
+
+pub fn save_tape(args: &mut Args) -> Result<Action> {
+    let (path, extension) = file_of_kind(args, &["tap", "tzx", "cdt"])?;
+    action(move |run| {
+        let saved = run.machine().hardware().deck().saved();
+        let tape = saved.ok_or_else(|| Failure::error("the guest has saved nothing to tape"))?;
+        write_with_folders(&path, &tape.encode(extension).with_context(|| cannot_write(&path))?)
+    })
+}
+
+pub fn save_disc(args: &mut Args) -> Result<Action> {
+    let (path, _) = file_of_kind(args, &["dsk"])?;
+    action(move |run| {
+        let changed = run.machine().hardware().changed_disc();
+        let disc = changed.ok_or_else(|| Failure::error("the guest has saved nothing to disc"))?;
+        write_with_folders(&path, &disc.to_bytes().with_context(|| cannot_write(&path))?)
+    })
 }
 
 pub fn dump(args: &mut Args) -> Result<Action> {
@@ -55,7 +95,7 @@ pub fn dump(args: &mut Args) -> Result<Action> {
         let hardware = run.machine().hardware();
         let bytes: Vec<_> =
             (0..length).map(|distance| place.after(distance as u16).read(hardware)).collect();
-        write_atomically(&path, &bytes)
+        write_with_folders(&path, &bytes)
     })
 }
 

@@ -121,9 +121,6 @@ impl Updates {
                     .context("two lines expect different pictures in one file");
             }
             origin.permit_writing(path)?;
-            let folder = path.parent().unwrap_or(path);
-            std::fs::create_dir_all(folder)
-                .with_context(|| format!("cannot make {}", folder.display()))?;
             super::save(picture, path)?;
         }
         seen.push((region, hash_of(picture, region)));

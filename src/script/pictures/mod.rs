@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 pub use comparison::{Mismatch, Updates, compare};
 
-use crate::media::write_atomically;
+use crate::media::write_with_folders;
 use crate::signal::Picture;
 
 /// Keeps a slip such as `--screenshot game.tap` from destroying a file.
@@ -21,7 +21,7 @@ pub fn ensure_png(path: &Path) -> Result<()> {
 }
 
 pub fn save(picture: &Picture, path: &Path) -> Result<()> {
-    write_atomically(path, &encode(picture))
+    write_with_folders(path, &encode(picture))
 }
 
 /// A PNG with the picture's own palette, and its scanlines repeated as they are shown.

@@ -4,10 +4,8 @@ use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-
 use super::{Settings, Test};
-use crate::media::{printable, write_atomically};
+use crate::media::{printable, write_with_folders};
 use crate::script::args::Use;
 use crate::script::{Failure, LineError, Script, Session, is_failure, pictures};
 
@@ -75,7 +73,7 @@ impl Problem {
             .map_or((None, None), |found| (found.expected.as_ref(), found.difference.as_ref()));
         for (role, png) in ROLES.into_iter().zip([expected, Some(&scene.png), difference]) {
             let path = picture_path(test, role, settings);
-            match png.map(|png| write_below(&settings.out, &path, png)) {
+            match png.map(|png| write_with_folders(&path, png)) {
                 Some(Ok(())) => problem.pictures.push((role, path)),
                 Some(Err(error)) => {
                     problem.message += &format!("\n{}", printable(&format!("{error:#}")))
@@ -114,11 +112,6 @@ impl fmt::Display for Problem {
             write!(formatter, "\nto open the window at that frame:\n    {command}")
         })
     }
-}
-
-pub(super) fn write_below(folder: &Path, path: &Path, bytes: &[u8]) -> Result<()> {
-    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    write_atomically(path, bytes)
 }
 
 /// Tests in different folders may have one name, so the path's hash goes with it.

@@ -7,7 +7,7 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::Outcome;
-use super::evidence::write_below;
+use crate::media::write_with_folders;
 
 const SUITE: &str = "beamstep";
 
@@ -16,7 +16,7 @@ pub fn write(path: &Path, outcomes: &[Outcome], duration: Duration) -> Result<()
     suite.set_time(duration).add_test_cases(outcomes.iter().map(test_case));
     let mut report = Report::new(SUITE);
     report.set_time(duration).add_test_suite(suite);
-    write_below(path.parent().unwrap_or(path), path, report.to_string()?.as_bytes())
+    write_with_folders(path, report.to_string()?.as_bytes())
 }
 
 fn test_case(outcome: &Outcome) -> TestCase {

@@ -9,8 +9,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use html_escape::encode_text;
 
-use super::evidence::write_below;
 use super::{Outcome, Problem};
+use crate::media::write_with_folders;
 
 const HEAD: &str = include_str!("page.html");
 /// Tells our own page from a file of the user's with the same name.
@@ -52,7 +52,7 @@ pub fn write(out: &Path, outcomes: &[Outcome]) -> Result<Option<PathBuf>> {
         write_problem(&mut page, problem, &outcome.transcript.printed)?;
         page.push_str("</section>\n");
     }
-    write_below(out, &path, page.as_bytes())?;
+    write_with_folders(&path, page.as_bytes())?;
     Ok(Some(path))
 }
 
