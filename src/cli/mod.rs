@@ -2,6 +2,7 @@
 
 mod bench;
 mod completions;
+mod info;
 #[cfg_attr(not(feature = "window"), path = "no_window.rs")]
 mod play;
 mod run;
@@ -48,6 +49,7 @@ enum Command {
     Run(run::Run),
     Test(test::Test),
     Bench(bench::Bench),
+    Info(info::Info),
     Completions(completions::Completions),
     Man(completions::Man),
 }
@@ -58,6 +60,7 @@ impl Command {
             Self::Run(arguments) => run::run(arguments),
             Self::Test(arguments) => test::run(arguments),
             Self::Bench(arguments) => bench::run(arguments),
+            Self::Info(arguments) => info::run(arguments),
             Self::Completions(arguments) => completions::run(arguments),
             Self::Man(arguments) => completions::man(arguments),
         }

@@ -11,6 +11,7 @@ use super::text::label;
 const ANY_BANK: u16 = 8;
 /// This value means that the player chooses.
 const ASK: u16 = 256;
+const MAX_LINES: usize = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cheats(pub Vec<Cheat>);
@@ -47,6 +48,7 @@ impl Cheats {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let mut cheats: Vec<Cheat> = Vec::new();
         for (number, line) in lines(bytes) {
+            ensure!(number <= MAX_LINES, "it has more than the limit of {MAX_LINES} lines");
             match (line[0], cheats.last_mut()) {
                 (b'N', _) => {
                     cheats.push(Cheat { name: label(line[1..].trim_ascii()), pokes: Vec::new() });

@@ -2,6 +2,7 @@
 
 mod amsdos;
 mod archive;
+pub mod basic;
 mod cheats;
 mod deck;
 pub mod disc;

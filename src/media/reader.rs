@@ -51,10 +51,19 @@ impl<'a> Reader<'a> {
         self.array().map(u32::from_le_bytes)
     }
 
+    pub fn words(&mut self, count: u8) -> Result<impl Iterator<Item = u16> + use<'a>> {
+        let (pairs, _) = self.take(usize::from(count) * 2)?.as_chunks();
+        Ok(pairs.iter().copied().map(u16::from_le_bytes))
+    }
+
     /// Bytes that follow their own count, which is `width` bytes wide.
     pub fn counted(&mut self, width: usize) -> Result<&'a [u8]> {
-        let count = self.take(width)?.iter().rfold(0, |count, &byte| count << 8 | byte as usize);
-        self.take(count)
+        // A failure reads nothing.
+        let mut ahead = self.clone();
+        let count = ahead.take(width)?.iter().rfold(0, |count, &byte| count << 8 | byte as usize);
+        let bytes = ahead.take(count)?;
+        *self = ahead;
+        Ok(bytes)
     }
 
     /// A four-letter tag and its counted bytes, as SZX, PZX and the CPC's SNA have them.
@@ -66,6 +75,16 @@ impl<'a> Reader<'a> {
     pub fn chunk_place(&self) -> String {
         let tag = self.rest[..self.rest.len().min(4)].escape_ascii();
         format!("chunk {tag} (offset {:#X})", self.offset)
+    }
+}
+
+/// Where the file ends, leaving out any fill that a transfer program or a disc tool added.
+pub fn end_before_padding(bytes: &[u8]) -> usize {
+    match bytes.last() {
+        Some(fill @ (0x00 | 0x1A | 0xE5 | 0xFF)) => {
+            bytes.iter().rposition(|byte| byte != fill).map_or(0, |last| last + 1)
+        }
+        _ => bytes.len(),
     }
 }
 

@@ -65,7 +65,7 @@ impl SpectrumSnapshot {
         Ok(Self::new(model))
     }
 
-    pub(super) fn is_128k(&self) -> bool {
+    pub fn is_128k(&self) -> bool {
         self.model == Model::Zx128
     }
 

@@ -6,6 +6,7 @@ use super::{Decoder, MILLISECOND, Part, Record, UNITS_PER_SECOND};
 
 /// The fewest pulses that the firmware of either machine takes for a leader.
 pub const MIN_LEADER_PULSES: u32 = 256;
+pub const STANDARD_DATA: &str = "standard data";
 
 #[derive(Clone, Debug, Default)]
 pub struct Block {
@@ -64,7 +65,7 @@ impl Block {
     }
 
     pub(super) fn standard(data: &[u8], pause_ms: u16) -> Self {
-        Self::new("standard data").with_data(Encoding::standard(data), data, 8).with_pause(pause_ms)
+        Self::new(STANDARD_DATA).with_data(Encoding::standard(data), data, 8).with_pause(pause_ms)
     }
 
     pub(super) fn with(mut self, part: Part) -> Self {
@@ -114,21 +115,21 @@ impl Block {
         self.records.extend(found.map(|decoded| Record(decoded.data)));
     }
 
+    /// Whether it has the pulses of the Spectrum's ROM.
+    pub fn is_standard(&self) -> bool {
+        self.kind == STANDARD_DATA
+    }
+
     pub fn seconds(&self) -> f64 {
         self.units as f64 / UNITS_PER_SECOND as f64
     }
 
     /// One line that says what it is and holds.
     pub fn description(&self) -> String {
-        let details = self.details();
-        if details.is_empty() { self.kind.to_owned() } else { format!("{}: {details}", self.kind) }
-    }
-
-    /// What it holds or says.
-    pub fn details(&self) -> String {
         let records = self.records.iter().map(Record::description);
         let text = Some(self.text.clone()).filter(|text| !text.is_empty());
-        text.into_iter().chain(records).collect::<Vec<_>>().join("; ")
+        let details = text.into_iter().chain(records).collect::<Vec<_>>().join("; ");
+        if details.is_empty() { self.kind.to_owned() } else { format!("{}: {details}", self.kind) }
     }
 
     pub(in crate::media) fn has_signal(&self) -> bool {

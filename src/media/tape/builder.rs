@@ -7,11 +7,12 @@ use crate::signal::{Family, Model};
 
 const MAX_HOURS: u64 = 4;
 pub const MAX_PULSES: u64 = 200_000_000;
-const MAX_BLOCKS: usize = 1_000_000;
+const MAX_BLOCKS: usize = 200_000;
 /// How many blocks one pass may visit, counting each time round a loop.
 const MAX_VISITS: usize = 20_000_000;
 /// More notes than this on one tape say nothing new.
 const MAX_NOTES: usize = 10;
+const MAX_ABOUT: usize = 256;
 
 #[derive(Default)]
 pub struct Builder {
@@ -22,7 +23,7 @@ pub struct Builder {
     named: Option<Family>,
     /// The model that the file says it needs.
     pub declared: Option<Model>,
-    pub about: Vec<(String, String)>,
+    about: Vec<(String, String)>,
     pub damage: Option<String>,
 }
 
@@ -79,6 +80,13 @@ impl Builder {
             ..MAX_NOTES => self.notes.push(note),
             MAX_NOTES => self.notes.push("further notes are left out".to_owned()),
             _ => {}
+        }
+    }
+
+    /// Adds the title, the author or the like.
+    pub fn describe(&mut self, label: &str, value: String) {
+        if self.about.len() < MAX_ABOUT {
+            self.about.push((label.to_owned(), value));
         }
     }
 

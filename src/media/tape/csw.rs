@@ -14,7 +14,7 @@ pub fn read(bytes: &[u8], tape: &mut Builder) -> Result<()> {
     let mut reader = Reader::new(bytes);
     let (rate, compression, starts_high) = read_header(&mut reader).context("its header")?;
     let offset = reader.offset();
-    let lengths = unpack(rate, compression, reader.rest());
+    let lengths = unpack(rate, compression, reader.rest(), MAX_FILE_BYTES);
     let lengths = lengths.with_context(|| format!("its pulses (offset {offset:#X})"))?;
     push_recording(tape, offset, rate, starts_high, &lengths)
 }
@@ -38,12 +38,12 @@ fn read_header(reader: &mut Reader) -> Result<(u32, u8, bool)> {
     }
 }
 
-pub fn unpack(rate: u32, compression: u8, bytes: &[u8]) -> Result<Vec<u8>> {
+pub fn unpack(rate: u32, compression: u8, bytes: &[u8], limit: u64) -> Result<Vec<u8>> {
     ensure!(rate > 0 || bytes.is_empty(), "its sample rate is 0");
     match compression {
         _ if bytes.is_empty() => Ok(Vec::new()),
         1 => Ok(bytes.to_vec()),
-        2 => inflate(bytes, MAX_FILE_BYTES),
+        2 => inflate(bytes, limit),
         other => bail!("its compression is of the unknown type {other}"),
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::part::Symbol;
+use super::part::Alphabet;
 use super::{Block, Part, Polarity, Record};
 use crate::media::reader::Reader;
 
@@ -21,19 +21,16 @@ impl Stream {
         Ok(Self { symbols, max_pulses, alphabet_size: if size == 0 { 256 } else { size.into() } })
     }
 
-    fn read_alphabet(&self, body: &mut Reader) -> Result<Box<[Symbol]>> {
+    fn read_alphabet(&self, body: &mut Reader) -> Result<Box<Alphabet>> {
         const POLARITIES: [Polarity; 4] =
             [Polarity::Flip, Polarity::Keep, Polarity::Set(false), Polarity::Set(true)];
-        let mut read_symbol = || {
+        let mut alphabet = Box::<Alphabet>::default();
+        for _ in 0..self.alphabet_size {
             let polarity = POLARITIES[usize::from(body.u8()? & 3)];
-            let pulses = (0..self.max_pulses).map(|_| body.u16()).collect::<Result<Vec<_>>>()?;
             // A zero ends a symbol that is shorter than the longest.
-            Ok(Symbol {
-                polarity,
-                pulses: pulses.into_iter().take_while(|&pulse| pulse != 0).collect(),
-            })
-        };
-        (0..self.alphabet_size).map(|_| read_symbol()).collect()
+            alphabet.push(polarity, body.words(self.max_pulses)?.take_while(|&pulse| pulse != 0));
+        }
+        Ok(alphabet)
     }
 }
 

@@ -2,9 +2,11 @@
 //!
 //! A pulse holds a level for its length, and the pulse after it has the other level.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{MILLISECOND, UNITS_PER_SECOND};
+use crate::media::reader::Reader;
 
 #[derive(Clone, Debug)]
 pub enum Part {
@@ -22,14 +24,14 @@ pub enum Part {
     },
     /// A symbol for each `width` bits.
     Symbols {
-        alphabet: Box<[Symbol]>,
+        alphabet: Box<Alphabet>,
         width: u8,
         data: Arc<[u8]>,
         count: u32,
     },
     /// Symbols, each with its number of repeats.
     Repeats {
-        alphabet: Box<[Symbol]>,
+        alphabet: Box<Alphabet>,
         repeats: Box<[(u8, u16)]>,
     },
     /// The level itself, a bit for each sample.
@@ -43,16 +45,20 @@ pub enum Part {
         rate: u32,
         lengths: Box<[u8]>,
     },
+    /// Pulses and their counts, packed as in a PZX file.
+    Counted(Box<[u8]>),
     /// Sets the next pulse's level.
     Level(bool),
     /// Silence of at least a millisecond, which first closes the last pulse.
     Pause(u32),
 }
 
-#[derive(Clone, Debug)]
-pub struct Symbol {
-    pub polarity: Polarity,
-    pub pulses: Box<[u16]>,
+/// Up to 256 symbols, each a sequence of up to 255 pulses.
+#[derive(Clone, Debug, Default)]
+pub struct Alphabet {
+    /// Each symbol's polarity, and where it lies in `pulses`.
+    symbols: Vec<(Polarity, Range<u16>)>,
+    pulses: Vec<u16>,
 }
 
 /// The level of a run's first pulse.
@@ -116,11 +122,11 @@ impl Part {
                 let first = item * u32::from(*width);
                 let bits = (first..first + u32::from(*width)).map(|index| bit(data, index));
                 let symbol = bits.fold(0, |symbol, bit| symbol << 1 | usize::from(bit));
-                return Some(next_in_symbol(alphabet.get(symbol), 1, place));
+                return Some(alphabet.next(symbol, 1, place));
             }
             Self::Repeats { alphabet, repeats } => {
                 let &(symbol, times) = repeats.get(item as usize)?;
-                return Some(next_in_symbol(alphabet.get(usize::from(symbol)), times, place));
+                return Some(alphabet.next(symbol.into(), times, place));
             }
             Self::Samples { length, data, bits } if item < *bits => {
                 let level = bit(data, item);
@@ -138,6 +144,13 @@ impl Part {
                 place.item += size as u32 - 1;
                 place.within = (scaled % u64::from(*rate)) as u32;
                 Run::new(scaled / u64::from(*rate), 1)
+            }
+            Self::Counted(bytes) => {
+                let mut reader =
+                    Reader::new(bytes.get(item as usize..).filter(|rest| !rest.is_empty())?);
+                let (length, count) = super::pzx::read_pulse(&mut reader).ok()?;
+                place.item += reader.offset() as u32 - 1;
+                Run::new(length, count)
             }
             Self::Level(level) if item == 0 => Run::new(0u8, 0).at(*level),
             Self::Pause(length) => match item {
@@ -188,26 +201,34 @@ impl Part {
     }
 }
 
-/// A symbol that the alphabet lacks has no pulses.
-fn next_in_symbol(symbol: Option<&Symbol>, times: u16, place: &mut Place) -> Run {
-    let pulses = symbol.map_or(&[][..], |symbol| &symbol.pulses);
-    let total = pulses.len() as u32 * u32::from(times);
-    let mut run = Run::new(0u8, 0);
-    match symbol {
-        Some(Symbol { polarity: Polarity::Flip, .. }) if pulses.len() == 1 => {
-            run = Run::new(pulses[0], total);
-            place.within = total;
-        }
-        Some(symbol) if total > 0 => {
-            let index = (place.within % pulses.len() as u32) as usize;
-            run = Run::new(pulses[index], 1);
-            run.polarity = if index == 0 { symbol.polarity } else { Polarity::Flip };
-            place.within += 1;
-        }
-        _ => {}
+impl Alphabet {
+    pub fn push(&mut self, polarity: Polarity, pulses: impl IntoIterator<Item = u16>) {
+        let start = self.pulses.len() as u16;
+        self.pulses.extend(pulses);
+        self.symbols.push((polarity, start..self.pulses.len() as u16));
     }
-    if place.within >= total {
-        *place = Place { item: place.item + 1, within: 0 };
+
+    /// The next run of a symbol that is played `times` times. One that the alphabet lacks is empty.
+    #[inline]
+    fn next(&self, symbol: usize, times: u16, place: &mut Place) -> Run {
+        let (polarity, range) = self.symbols.get(symbol).cloned().unwrap_or((Polarity::Flip, 0..0));
+        let pulses = &self.pulses[range.start.into()..range.end.into()];
+        let total = pulses.len() as u32 * u32::from(times);
+        let run = match *pulses {
+            _ if total == 0 => Run::new(0u8, 0),
+            [only] if polarity == Polarity::Flip => Run::new(only, total),
+            [first, second] if polarity == Polarity::Flip && first == second => {
+                Run::new(first, total)
+            }
+            _ => match place.within % pulses.len() as u32 {
+                0 => Run { polarity, ..Run::new(pulses[0], 1) },
+                index => Run::new(pulses[index as usize], 1),
+            },
+        };
+        place.within += run.count;
+        if place.within >= total {
+            *place = Place { item: place.item + 1, within: 0 };
+        }
+        run
     }
-    run
 }

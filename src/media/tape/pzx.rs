@@ -4,22 +4,20 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::part::Symbol;
-use super::tap::is_padding;
+use super::part::Alphabet;
 use super::{Block, Builder, Control, MILLISECOND, Part, Polarity, Record};
 use crate::media::printable;
-use crate::media::reader::Reader;
+use crate::media::reader::{Reader, end_before_padding};
 
 /// In a word of a pulse, it marks a count or a long length.
 const EXTENDED: u16 = 0x8000;
 /// The bit of a count or a duration that holds the level.
 const HIGH: u32 = 1 << 31;
-/// The most parts that one chunk of pulses is held in; no real one comes near.
-const MAX_PARTS: usize = 1 << 21;
 
 pub fn read(bytes: &[u8], tape: &mut Builder) -> Result<()> {
     let mut reader = Reader::new(bytes);
-    while !is_padding(reader.rest()) {
+    let end = end_before_padding(bytes);
+    while reader.offset() < end {
         let start = reader.clone();
         match reader.chunk().and_then(|(tag, body)| read_chunk(tag, Reader::new(body), tape)) {
             Ok(Some(block)) => tape.push(start.offset(), block)?,
@@ -41,14 +39,21 @@ fn read_chunk(tag: [u8; 4], mut body: Reader, tape: &mut Builder) -> Result<Opti
             let [major, minor] = body.array()?;
             ensure!(major == 1, "it is version {major}.{minor}, and only version 1 is known");
             let mut strings = body.rest().split(|&byte| byte == 0).map(text);
-            let title = strings.next().filter(|title| !title.is_empty());
-            tape.about.extend(title.map(|title| ("Title".to_owned(), title)));
+            if let Some(title) = strings.next().filter(|title| !title.is_empty()) {
+                tape.describe("Title", title);
+            }
             while let Some(key) = strings.next().filter(|key| !key.is_empty()) {
-                tape.about.push((key, strings.next().unwrap_or_default()));
+                tape.describe(&key, strings.next().unwrap_or_default());
             }
             Block::new("archive info")
         }
-        b"PULS" => read_pulses(body)?,
+        b"PULS" => {
+            let pulses = Part::Counted(body.rest().into());
+            while !body.is_empty() {
+                read_pulse(&mut body)?;
+            }
+            Block::new("pulses").with(Part::Level(false)).with(pulses)
+        }
         b"DATA" => read_data(body)?,
         b"PAUS" => {
             let (level, length) = split_level(body.u32()?);
@@ -73,41 +78,25 @@ fn split_level(field: u32) -> (bool, u32) {
     (field & HIGH != 0, field & !HIGH)
 }
 
-fn read_pulses(mut body: Reader) -> Result<Block> {
-    let mut block = Block::new("pulses").with(Part::Level(false));
-    let mut singles = Vec::new();
-    while !body.is_empty() {
-        let (mut count, mut first) = (1, body.u16()?);
-        if first > EXTENDED {
-            (count, first) = (u32::from(first - EXTENDED), body.u16()?);
-        }
-        let length = match first.checked_sub(EXTENDED) {
-            Some(high) => u32::from(high) << 16 | u32::from(body.u16()?),
-            None => first.into(),
-        };
-        match u16::try_from(length) {
-            // A recording is mostly ones and twos, which are smaller when written out.
-            Ok(short) if count <= 32 => singles.extend((0..count).map(|_| short)),
-            _ => {
-                block.parts.push(Part::Pulses(std::mem::take(&mut singles).into()));
-                block.parts.push(Part::Tone { length, count });
-            }
-        }
-        let is_sane =
-            block.parts.len() <= MAX_PARTS && singles.len() as u64 <= super::builder::MAX_PULSES;
-        ensure!(is_sane, "it has more pulses than the limit");
+/// A pulse's length, and how many times it is played.
+#[inline]
+pub fn read_pulse(body: &mut Reader) -> Result<(u32, u32)> {
+    let (mut count, mut first) = (1, body.u16()?);
+    if first > EXTENDED {
+        (count, first) = (u32::from(first - EXTENDED), body.u16()?);
     }
-    Ok(block.with(Part::Pulses(singles.into())))
+    Ok(match first.checked_sub(EXTENDED) {
+        Some(high) => (u32::from(high) << 16 | u32::from(body.u16()?), count),
+        None => (first.into(), count),
+    })
 }
 
 fn read_data(mut body: Reader) -> Result<Block> {
     let ((level, count), tail) = (split_level(body.u32()?), body.u16()?);
-    let pulse_counts: [u8; 2] = body.array()?;
-    let mut read_symbol = |count: u8| {
-        let pulses = (0..count).map(|_| body.u16()).collect::<Result<_>>()?;
-        Ok(Symbol { polarity: Polarity::Flip, pulses })
-    };
-    let alphabet = pulse_counts.into_iter().map(&mut read_symbol).collect::<Result<_>>()?;
+    let mut alphabet = Box::<Alphabet>::default();
+    for pulses in body.array::<2>()? {
+        alphabet.push(Polarity::Flip, body.words(pulses)?);
+    }
     let data = Arc::<[u8]>::from(body.take(count.div_ceil(8) as usize)?);
     let mut block = Block::new("data").with(Part::Level(level));
     block.records.push(Record(data.clone()));

@@ -2,37 +2,28 @@
 
 use anyhow::{Result, bail, ensure};
 
+use super::block::STANDARD_DATA;
 use super::record::has_right_parity;
-use super::{Block, Builder};
-use crate::media::reader::Reader;
+use super::{Block, Builder, Record};
+use crate::media::reader::{Reader, end_before_padding};
 use crate::signal::Model;
 
 /// The gap that the ROM leaves after a header.
 const PAUSE_MS: u16 = 1000;
-const HEADER_START: [u8; 3] = [19, 0, 0];
-/// What transfer programs and disc tools fill out a file with.
-const PADDING: [u8; 4] = [0x00, 0x1A, 0xE5, 0xFF];
 
-/// Whether it starts with a header, or is blocks from end to end of which the first is sound.
+/// Two signs of three: the first block is a header, its checksum is right, and blocks fill the file.
 pub fn fits(bytes: &[u8]) -> bool {
-    let empty_blocks = bytes.iter().take_while(|&&byte| byte == 0).count() / 2;
-    let bytes = &bytes[empty_blocks * 2..];
     let mut reader = Reader::new(bytes);
+    skip_empty_blocks(&mut reader);
     let Ok(first) = reader.counted(2) else { return false };
-    if bytes.starts_with(&HEADER_START) && first[1] <= 3 && has_right_parity(first) {
-        return true;
-    }
-    while !reader.is_empty() && !is_padding(reader.rest()) {
-        skip_empty_blocks(&mut reader);
-        if reader.counted(2).is_err() {
-            return false;
-        }
-    }
-    has_right_parity(first) && !is_padding(first) || bytes.starts_with(&HEADER_START)
-}
-
-pub fn is_padding(bytes: &[u8]) -> bool {
-    PADDING.iter().any(|fill| bytes.iter().all(|byte| byte == fill))
+    let is_header = Record(first.into()).header().is_some();
+    let is_sound = has_right_parity(first) && end_before_padding(first) > 0;
+    let mut fills_the_file = || {
+        let end = end_before_padding(bytes);
+        while reader.offset() < end && reader.counted(2).is_ok() {}
+        reader.offset() >= end
+    };
+    is_header && is_sound || (is_header || is_sound) && fills_the_file()
 }
 
 fn skip_empty_blocks(reader: &mut Reader) {
@@ -43,13 +34,14 @@ pub fn read(bytes: &[u8], tape: &mut Builder) -> Result<()> {
     tape.declared = Some(Model::Zx48);
     let mut reader = Reader::new(bytes);
     let mut has_sound_block = false;
-    while !is_padding(reader.rest()) {
+    let end = end_before_padding(bytes);
+    while reader.offset() < end {
         skip_empty_blocks(&mut reader);
         let (offset, rest) = (reader.offset(), reader.rest());
         let data = match reader.counted(2) {
             Ok(data) => data,
             Err(error) => {
-                let damage = format!("{}: {error}", tape.place("standard data", offset));
+                let damage = format!("{}: {error}", tape.place(STANDARD_DATA, offset));
                 if !has_sound_block {
                     bail!(damage);
                 }

@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result};
 
-use super::block::bit_count;
-use super::tap::is_padding;
+use super::block::{STANDARD_DATA, bit_count};
 use super::{Block, Builder, Control, Encoding, Part, csw, generalized};
-use crate::media::reader::Reader;
+use crate::media::files::MAX_FILE_BYTES;
+use crate::media::reader::{Reader, end_before_padding};
 use crate::media::text::label;
 use crate::signal::Model;
 
@@ -18,7 +18,7 @@ const UNKNOWN: &str = "unknown";
 
 fn kind_of(id: u8) -> &'static str {
     match id {
-        STANDARD => "standard data",
+        STANDARD => STANDARD_DATA,
         TURBO => "turbo data",
         0x12 => "pure tone",
         0x13 => "pulses",
@@ -52,11 +52,13 @@ fn kind_of(id: u8) -> &'static str {
 pub fn read(bytes: &[u8], tape: &mut Builder) -> Result<()> {
     let mut reader = Reader::new(bytes);
     reader.take(HEADER_BYTES).context("its header")?;
-    while !is_padding(reader.rest()) {
+    let mut room = MAX_FILE_BYTES;
+    let end = end_before_padding(bytes);
+    while reader.offset() < end {
         let (offset, id) = (reader.offset(), reader.u8()?);
         let kind = kind_of(id);
         let block = match id {
-            STANDARD..=0x15 | 0x18 | 0x19 => read_signal(id, &mut reader, Block::new(kind)),
+            STANDARD..=0x15 | 0x18 | 0x19 => read_signal(id, &mut reader, &mut room),
             PAUSE..=0x28 | 0x2A | 0x2B => read_control(id, &mut reader, tape),
             _ => read_remark(id, &mut reader, tape),
         };
@@ -81,7 +83,9 @@ pub fn read(bytes: &[u8], tape: &mut Builder) -> Result<()> {
     Ok(())
 }
 
-fn read_signal(id: u8, reader: &mut Reader, block: Block) -> Result<Block> {
+/// `room` is how much compressed blocks may still unpack to.
+fn read_signal(id: u8, reader: &mut Reader, room: &mut u64) -> Result<Block> {
+    let block = Block::new(kind_of(id));
     Ok(match id {
         STANDARD => match (reader.u16()?, reader.counted(2)?) {
             (pause, []) => block.with_pause(pause),
@@ -102,7 +106,7 @@ fn read_signal(id: u8, reader: &mut Reader, block: Block) -> Result<Block> {
         }
         0x13 => {
             let count = reader.u8()?;
-            let pulses = (0..count).map(|_| reader.u16()).collect::<Result<_>>()?;
+            let pulses = reader.words(count)?.collect();
             block.with(Part::Pulses(pulses)).with_text(format!("{count} pulses"))
         }
         0x14 => {
@@ -120,7 +124,8 @@ fn read_signal(id: u8, reader: &mut Reader, block: Block) -> Result<Block> {
             let mut body = Reader::new(reader.counted(4)?);
             let (pause, [low, middle, high, compression]) = (body.u16()?, body.array()?);
             let (rate, _pulses) = (u32::from_le_bytes([low, middle, high, 0]), body.u32()?);
-            let lengths = csw::unpack(rate, compression, body.rest())?.into();
+            let lengths: Box<[u8]> = csw::unpack(rate, compression, body.rest(), *room)?.into();
+            *room = room.saturating_sub(lengths.len() as u64);
             block.with(Part::Sampled { rate, lengths }).with_pause(pause)
         }
         _ => generalized::read(Reader::new(reader.counted(4)?), block)?,
@@ -189,7 +194,7 @@ fn read_remark(id: u8, reader: &mut Reader, tape: &mut Builder) -> Result<Block>
         0x32 => {
             let mut body = Reader::new(reader.counted(2)?.get(1..).unwrap_or_default());
             while let (Ok(field), Ok(value)) = (body.u8(), body.counted(1)) {
-                tape.about.push((field_name(field).to_owned(), label(value)));
+                tape.describe(field_name(field), label(value));
             }
         }
         0x33 => {
