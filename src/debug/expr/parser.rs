@@ -62,7 +62,8 @@ impl<'a> Parser<'a> {
             let span = left.span.start..right.span.end;
             left = Node { kind: Kind::Binary(operator, Box::new([left, right])), span, bank };
         }
-        ensure!(!self.rest().starts_with('='), "`=` is not an operator\nhelp: compare with `==`");
+        let is_assignment = self.rest().starts_with('=') && !self.rest().starts_with("==");
+        ensure!(!is_assignment, "`=` is not an operator\nhelp: compare with `==`");
         Ok(left)
     }
 

@@ -116,7 +116,8 @@ impl Command {
         let longer = COMMANDS.iter().filter(|other| other.name.len() > self.name.len());
         let edits_to = |other: &Command| {
             let start = words.get(..other.name.split(' ').count())?.join(" ").to_lowercase();
-            Some(strsim::osa_distance(&start, other.name)).filter(|&edits| edits <= 2)
+            Some(strsim::osa_distance(&start, other.name))
+                .filter(|&edits| edits <= (other.name.len() - self.name.len()) / 3)
         };
         let nearest =
             longer.filter_map(|other| Some((edits_to(other)?, other))).min_by_key(|near| near.0);
