@@ -18,6 +18,7 @@ mod video;
 use std::hash::{Hash, Hasher};
 
 pub use keyboard::KEYBOARD;
+pub use video::pens_of;
 
 use crate::audio::Ay;
 use crate::hardware::Output;

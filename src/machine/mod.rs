@@ -77,6 +77,11 @@ impl Machine {
         self.hardware.beam()
     }
 
+    /// When the current frame began.
+    pub fn frame_start(&self) -> Ticks {
+        self.now().saturating_sub(self.beam().t.into())
+    }
+
     pub fn registers(&self) -> &Registers {
         &self.hardware.cpu().registers
     }

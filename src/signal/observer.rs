@@ -97,6 +97,9 @@ pub trait Observer {
         Verdict::Continue
     }
 
+    /// The run is over, with this many T-states of waiting that no step has reported.
+    fn run_ended(&mut self, _waited: u32) {}
+
     /// A read of data: not of an opcode or its operands.
     fn read(&mut self, _time: Ticks, _pc: u16, _address: u16, _value: u8) -> Verdict {
         Verdict::Continue

@@ -7,7 +7,7 @@ use super::core::{Core, StepSoFar};
 use super::execute::Next;
 use super::waiting::{Input, Loops};
 use super::{Bus, Clock, Probe};
-use crate::signal::{Deferral, Flow, Register, Registers};
+use crate::signal::{Deferral, Flow, Interests, Register, Registers, Verdict};
 
 const IM1_HANDLER: u16 = 0x0038;
 const NMI_HANDLER: u16 = 0x0066;
@@ -125,6 +125,11 @@ impl Cpu {
             core.run_to_deadline(first);
         }
 
+        let waited = core.step.waited;
+        core.probe.tell(Interests::CALLS, |observer| {
+            observer.run_ended(waited);
+            Verdict::Continue
+        });
         core.settle();
         let (now, fetches) = (core.clock.now, core.fetches);
         (self.registers, self.fetches) = (registers, fetches);

@@ -11,7 +11,7 @@ mod still;
 
 pub use forecast::Forecast;
 pub use monitor::{FIRST_VISIBLE_LINE, LINE_MICROSECONDS};
-pub use painter::Painter;
+pub use painter::{Painter, pens_of};
 pub use scanline::{HEIGHT, WIDTH};
 
 use monitor::{Monitor, PIXELS_PER_MICROSECOND};
