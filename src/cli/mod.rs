@@ -2,9 +2,12 @@
 
 mod bench;
 mod completions;
+mod flicker;
 mod info;
 #[cfg_attr(not(feature = "window"), path = "no_window.rs")]
 mod play;
+mod profile;
+mod report;
 mod run;
 mod terminal;
 mod test;
@@ -48,6 +51,8 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Test(test::Test),
+    Flicker(flicker::Flicker),
+    Profile(profile::Profiling),
     Bench(bench::Bench),
     Info(info::Info),
     Completions(completions::Completions),
@@ -59,6 +64,8 @@ impl Command {
         match self {
             Self::Run(arguments) => run::run(arguments),
             Self::Test(arguments) => test::run(arguments),
+            Self::Flicker(arguments) => flicker::run(arguments),
+            Self::Profile(arguments) => profile::run(arguments),
             Self::Bench(arguments) => bench::run(arguments),
             Self::Info(arguments) => info::run(arguments),
             Self::Completions(arguments) => completions::run(arguments),

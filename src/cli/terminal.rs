@@ -30,6 +30,10 @@ pub fn say(text: &str) -> Result<()> {
     output(harmless(text).as_bytes())
 }
 
+pub fn say_json(results: &impl serde::Serialize) -> Result<()> {
+    output((serde_json::to_string(results)? + "\n").as_bytes())
+}
+
 /// Writes a message, such as a "note" or an "error".
 pub fn tell(kind: &str, message: &str) {
     let _ = io::stderr().write_all(harmless(&format!("{kind}: {message}")).as_bytes());

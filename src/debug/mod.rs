@@ -1,5 +1,9 @@
 //! Symbols, expressions, breakpoints, rewind, the profile and the beam analysis.
 
+pub mod beam;
 pub mod calls;
 pub mod expr;
+pub mod figures;
+pub mod idle;
+pub mod profile;
 pub mod symbols;

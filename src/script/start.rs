@@ -31,6 +31,19 @@ pub struct Start {
 }
 
 impl Start {
+    /// The command that opens the window on the same file, options and lines, quoted for a shell.
+    pub fn command_line(&self) -> String {
+        let path = |path: &PathBuf| path.display().to_string();
+        let file = self.file.iter().map(path);
+        let file = file.map(|file| if file.starts_with('-') { format!("./{file}") } else { file });
+        let mut words: Vec<_> = ["beamstep".into()].into_iter().chain(file).collect();
+        words.extend(self.machine.to_arguments());
+        words.extend(self.symbols.iter().flat_map(|file| ["--symbols".into(), path(file)]));
+        words.extend(self.to_line.iter().flat_map(|line| ["--to-line".into(), line.to_string()]));
+        words.extend(self.lines.iter().flat_map(|line| ["-e".into(), line.clone()]));
+        shlex::try_join(words.iter().map(String::as_str)).expect("no argument can hold a NUL")
+    }
+
     /// Loads the file and runs the lines.
     pub fn open(&self, host: &mut dyn Host) -> Result<Session> {
         let mut session = self.session()?;

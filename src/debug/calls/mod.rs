@@ -4,14 +4,17 @@
 //! graphics. So calls are matched by where their return addresses lie, and a load of SP means
 //! nothing until the next call or return shows whether it led to another stack.
 
+mod names;
 mod task;
 mod tree;
 
+pub use names::Names;
 pub use task::{Frame, Task};
 pub use tree::{Entry, Link, Path};
 
 use self::task::is_below;
 use self::tree::Tree;
+use crate::machine::Machine;
 use crate::signal::{Flow, Interests, Observer, Registers, Step, Verdict};
 
 /// Past this many stacks, the least used is forgotten.
@@ -38,6 +41,11 @@ pub struct Calls {
 }
 
 impl Calls {
+    /// Starts from a machine's present.
+    pub fn of(machine: &Machine) -> Self {
+        Self::new(machine.registers(), &|address| machine.peek(address))
+    }
+
     /// Starts from a machine's state, with the open calls that can be read off its stack.
     pub fn new(registers: &Registers, peek: &dyn Fn(u16) -> u8) -> Self {
         let mut tree = Tree::default();

@@ -6,6 +6,7 @@ mod changing;
 mod expecting;
 pub(super) mod keys;
 mod loading;
+mod racing;
 mod waiting;
 mod writing;
 
@@ -63,6 +64,9 @@ pub static COMMANDS: &[Command] = &[
     command("expect screen", "F.png [region X, Y, W, H]", expecting::screen),
     command("expect sound", "for N", expecting::sound),
     command("expect silence", "for N", expecting::silence),
+    command("expect no flicker", "for N [sync EXPR]", racing::no_flicker),
+    command("expect no tearing", "for N [sync EXPR]", racing::no_tearing),
+    command("expect reaches", "EXPR before line L for N", racing::reaches),
     command("print", "EXPR", writing::print),
     command("print text", "", writing::print_text),
     command("print state", "", writing::print_state),

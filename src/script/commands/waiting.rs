@@ -120,7 +120,7 @@ pub(super) fn watch(
 }
 
 /// Stops before the instruction at an address. A halted Z80 has not yet got to the one after.
-struct Arrival(u16);
+pub(super) struct Arrival(pub u16);
 
 impl Observer for Arrival {
     fn interests(&self) -> Interests {

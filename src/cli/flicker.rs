@@ -1,0 +1,66 @@
+//! `beamstep flicker`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::terminal::{Terminal, say, say_json};
+use crate::debug::beam::{Account, Analysis, Kind};
+use crate::debug::calls::Names;
+use crate::script::{MOST_FRAMES, Run, Start};
+
+const EXAMPLES: &str = "\
+Examples:
+  beamstep flicker game.tap -e 'press space'
+  beamstep flicker game.tap -e 'press space' -e 'hold p' --frames 1000 --report flicker.html
+  beamstep flicker game.cdt -e 'wait pc main_loop' --sync main_loop --json
+
+The exit status is 1 if there is flicker. Tearing is reported, and leaves it at 0.";
+
+/// Say whether a game flickers, which routine is late, and what delay cures it
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Flicker {
+    /// Frames to analyse, after the file and the lines
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..=MOST_FRAMES))]
+    frames: u64,
+    /// The address at which the picture is finished, if the program's waits do not show it
+    #[arg(long, value_name = "EXPR")]
+    sync: Option<String>,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write a page with the wrong pixels and the race against the beam
+    #[arg(long, value_name = "F.html")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    start: Start,
+}
+
+pub fn run(Flicker { frames, sync, json, report, start }: Flicker) -> Result<ExitCode> {
+    let mut terminal = Terminal::new();
+    let mut session = start.open(&mut terminal)?;
+    let place = |text: String| session.expr(&text)?.place(session.machine());
+    let sync = sync.map(place).transpose().context("`--sync`")?.map(|place| place.address);
+    let analysis = Analysis::run(&mut Run::new(&mut session, &mut terminal), frames, sync)?;
+    session.finish()?;
+    terminal.close()?;
+    if let Some(address) = sync.filter(|_| !analysis.has_rested()) {
+        anyhow::bail!(
+            "the PC never got to `--sync` (${address:04X}) in the frames analysed\n\
+             help: name an instruction of the main loop, and start the game with `-e` lines"
+        );
+    }
+
+    let (names, cure) = (Names::new(session.symbols(), session.machine()), analysis.cure());
+    let replay = |frames| format!("{} -e 'wait {frames}' --debug", start.command_line());
+    let account =
+        Account { analysis: &analysis, names: &names, cure: cure.as_ref(), replay: &replay };
+    if json { say_json(&account.json()) } else { say(&account.text(|_| true)) }?;
+    if let Some(path) = report {
+        super::report::save(&path, &super::report::flicker(&account, &start))?;
+    }
+    let flickers = analysis.findings.verdict() == Some(Kind::Flicker);
+    Ok(if flickers { ExitCode::from(super::FAILED) } else { ExitCode::SUCCESS })
+}

@@ -1,0 +1,216 @@
+//! The flicker report: for each finding, its worst frame as shown and as meant, and the race.
+
+use std::collections::BTreeSet;
+
+use super::race::{Race, author};
+use super::{document, escaped, facts, figure};
+use crate::debug::beam::{Account, Cause, Chart, Charter, Cure, Finding, Kind, Mark};
+use crate::debug::calls::Calls;
+use crate::debug::figures::{counted, grouped};
+use crate::machine::Machine;
+use crate::script::Start;
+use crate::signal::{Picture, Ticks};
+
+/// A replay starts this long before the frame in question, to catch the erasing and learn the calls.
+const FRAMES_BEFORE: u64 = 4;
+/// It runs on for this long, to where the drawing ends.
+const FRAMES_AFTER: u64 = 4;
+/// Marks that are no more than a cell apart share a ring.
+const CELL_PIXELS: i32 = 8;
+
+pub fn page(account: &Account, start: &Start) -> String {
+    let mut body = String::new();
+    if account.analysis.findings.verdict() != Some(Kind::Flicker) {
+        let race = if account.told().is_empty() { busy_frame(account) } else { String::new() };
+        body += &format!("<section><h2>{}</h2>\n{race}</section>\n", escaped(&account.all_clear()));
+    }
+    for finding in account.told() {
+        let (headline, details) = (account.headline(finding), account.details(finding));
+        let evidence = evidence(account, finding);
+        body += &format!(
+            "<section><h2>{}</h2>\n{}{evidence}</section>\n",
+            escaped(&headline),
+            facts(&details)
+        );
+    }
+    let (verdict, analysis) = (account.verdict(), account.analysis);
+    let about = format!(
+        "{} on the {}",
+        counted(analysis.findings.frames(), "frame"),
+        analysis.origin().model().title()
+    );
+    document("flicker", start, (&verdict, &verdict), &about, &body)
+}
+
+/// Some frames run again.
+struct Replay {
+    start: Machine,
+    calls: Calls,
+    charts: Vec<Chart>,
+    pictures: Vec<Picture>,
+}
+
+impl Replay {
+    fn new(account: &Account, first: u64, frames: u64) -> Self {
+        let start = account.analysis.machine_at(first);
+        let mut machine = start.clone();
+        let mut charter = Charter::new(&mut machine, Calls::of(&start));
+        let run_frame = |_| {
+            machine.run(Ticks::MAX, Some(&mut charter));
+            (charter.end_frame(&mut machine), machine.picture().clone())
+        };
+        let (charts, pictures) = (0..frames).map(run_frame).unzip();
+        Self { start, calls: charter.calls().clone(), charts, pictures }
+    }
+
+    fn race<'a>(&'a self, account: &'a Account, index: usize) -> Race<'a> {
+        let Chart { start, end, .. } = self.charts[index];
+        let (spec, calls, names) = (self.start.spec(), &self.calls, account.names);
+        Race {
+            spec,
+            charts: &self.charts,
+            calls,
+            names,
+            blame: None,
+            marks: &[],
+            time: start..end,
+            zero: start,
+            cure: None,
+        }
+    }
+
+    /// Video memory once the drawing that came too late is finished.
+    fn meant(&self, finding: &Finding) -> Picture {
+        let pause = Ticks::from(self.start.spec().frame_ticks) / 16;
+        let mut finished =
+            finding.example.marks.iter().map(|mark| mark.ended).max().unwrap_or_default();
+        let eraser = finding
+            .blame
+            .filter(|blame| blame.erased_by != blame.drawn_by && finding.kind() == Kind::Flicker);
+        for write in self.charts.iter().flat_map(|chart| &chart.writes) {
+            let (time, author) =
+                (write.write.time, author(write.writer, finding.blame, &self.calls));
+            if time > finished
+                && (time - finished > pause
+                    || eraser.is_some_and(|blame| blame.erased_by == author))
+            {
+                break;
+            }
+            finished = finished.max(time);
+        }
+        let mut machine = self.start.clone();
+        machine.run_until(finished);
+        machine.memory_picture()
+    }
+}
+
+/// For a clean program, the race in the busiest of its first frames.
+fn busy_frame(account: &Account) -> String {
+    const FRAMES: u64 = 50;
+    let replay = Replay::new(account, 0, FRAMES.min(account.analysis.findings.frames()));
+    let index = (0..replay.charts.len())
+        .max_by_key(|&index| replay.charts[index].writes.len())
+        .unwrap_or(0);
+    let spec = replay.start.spec();
+    let caption = format!("Frame {index} as the beam drew it.");
+    let picture = figure(
+        &replay.pictures[index],
+        spec,
+        (spec.paper.x as i16, spec.paper.y as i16),
+        "",
+        &caption,
+    );
+    format!("<div class=\"pair\">{picture}</div>\n{}", replay.race(account, index).figure())
+}
+
+fn evidence(account: &Account, finding: &Finding) -> String {
+    let example = &finding.example;
+    let frame = example.frame - account.analysis.findings.start();
+    let before = frame.min(FRAMES_BEFORE);
+    let replay = Replay::new(account, frame - before, before + 1 + FRAMES_AFTER);
+    let (spec, shown) = (replay.start.spec(), &replay.pictures[before as usize]);
+    let mut race = Race { blame: finding.blame, ..replay.race(account, before as usize) };
+    let (rings, frame) = (rings(&example.marks, spec.line_repeat as i32), grouped(frame));
+    let pictures = if finding.kind() == Kind::Raster {
+        figure(
+            shown,
+            spec,
+            example.paper,
+            &rings,
+            &format!("Frame {frame} as the beam drew it, with the raced part ringed."),
+        )
+    } else {
+        let margin = Ticks::from(spec.frame_ticks) / 32;
+        let (first, last) = (&replay.charts[0], &replay.charts[replay.charts.len() - 1]);
+        for mark in &example.marks {
+            if mark.began < race.time.start {
+                race.time.start = mark.began.saturating_sub(margin).max(first.start);
+            }
+            if mark.ended > race.time.end {
+                race.time.end = (mark.ended + margin).min(last.end);
+            }
+        }
+        race.marks = if finding.kind() == Kind::Flicker { &example.marks } else { &[] };
+        if let (Some(Cure::Delay(delay)), Cause::Late | Cause::Jump) = (account.cure, finding.cause)
+        {
+            race.cure = Some(delay.start_from_t.into()..delay.start_to_t.into());
+        }
+        let marked = format!(
+            "<b class=\"wrong\">{}</b>",
+            if finding.kind() == Kind::Flicker { "wrong pixels" } else { "seams" }
+        );
+        let caption = format!(
+            "Frame {frame} as the beam drew it, with the {marked} marked. Point to hide them."
+        );
+        figure(shown, spec, example.paper, &(pixels(&example.marks) + &rings), &caption)
+            + &figure(
+                &replay.meant(finding),
+                spec,
+                example.paper,
+                &rings,
+                "As it was meant: video memory once the update is done.",
+            )
+    };
+    format!("<div class=\"pair marks\">{pictures}</div>\n{}", race.figure())
+}
+
+fn pixels(marks: &[Mark]) -> String {
+    let places: BTreeSet<_> = marks.iter().flat_map(Mark::places).map(|(x, y)| (y, x)).collect();
+    let places = Vec::from_iter(places);
+    let runs = places.chunk_by(|&(y, x), &next| next == (y, x + 1));
+    let runs: String =
+        runs.map(|run| format!("M{} {}.5h{}", run[0].1, run[0].0, run.len())).collect();
+    format!("<path class=\"pixels\" d=\"{runs}\"/>")
+}
+
+/// A box round each group of marks.
+fn rings(marks: &[Mark], stretch: i32) -> String {
+    let mut rings: Vec<[i32; 4]> = Vec::new();
+    for mark in marks {
+        let (x, y) = (i32::from(mark.x), i32::from(mark.y));
+        let mut ring = [x, y, x + i32::from(mark.bytes) * 8, y + i32::from(mark.lines)];
+        let is_near = |one: &[i32; 4], other: &[i32; 4]| {
+            (one[0] - other[2]).max(other[0] - one[2]) <= CELL_PIXELS * stretch
+                && (one[1] - other[3]).max(other[1] - one[3]) <= CELL_PIXELS
+        };
+        while let Some(near) = rings.iter().position(|other| is_near(&ring, other)) {
+            let other = rings.swap_remove(near);
+            ring = [
+                ring[0].min(other[0]),
+                ring[1].min(other[1]),
+                ring[2].max(other[2]),
+                ring[3].max(other[3]),
+            ];
+        }
+        rings.push(ring);
+    }
+    let ring = |&[left, top, right, bottom]: &[i32; 4]| {
+        let (x, width) = (left - 2 * stretch, right - left + 4 * stretch);
+        format!(
+            "<rect class=\"ring\" x=\"{x}\" y=\"{}\" width=\"{width}\" height=\"{}\"/>",
+            top - 2,
+            bottom - top + 4
+        )
+    };
+    rings.iter().map(ring).collect()
+}

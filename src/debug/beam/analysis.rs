@@ -1,0 +1,81 @@
+//! A whole analysis, as the `flicker` command and the script lines run it.
+
+use anyhow::Result;
+
+use super::cure::{self, RUN_UP_FRAMES};
+use super::trial::Trial;
+use super::{Analyser, Cause, Cure, Findings};
+use crate::machine::Machine;
+use crate::signal::Ticks;
+
+pub struct Analysis {
+    pub findings: Findings,
+    analyser: Analyser,
+    /// The machine as it was at the start.
+    origin: Machine,
+    sync: Option<u16>,
+}
+
+/// Whoever has the machine, and wants to hear of its frames.
+pub trait Runner {
+    fn machine_mut(&mut self) -> &mut Machine;
+
+    fn frame_ended(&mut self) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Runner for Machine {
+    fn machine_mut(&mut self) -> &mut Machine {
+        self
+    }
+}
+
+impl Analysis {
+    /// Runs until this many frames have ended.
+    pub fn run(runner: &mut dyn Runner, frames: u64, sync: Option<u16>) -> Result<Self> {
+        let machine = runner.machine_mut();
+        let mut origin = machine.clone();
+        origin.mixer_mut().set_on(false);
+        let (mut analyser, mut findings) =
+            (Analyser::new(machine, sync), Findings::new(origin.beam().frame));
+        let ran = (0..frames).try_for_each(|_| {
+            let machine = runner.machine_mut();
+            machine.run(Ticks::MAX, Some(&mut analyser));
+            if let Some(judged) = analyser.end_frame(machine) {
+                findings.add(&judged, analyser.calls());
+            }
+            runner.frame_ended()
+        });
+        let machine = runner.machine_mut();
+        analyser.finish(machine).iter().for_each(|judged| findings.add(judged, analyser.calls()));
+        machine.trace_fetches(false);
+        ran.map(|()| Self { findings, analyser, origin, sync })
+    }
+
+    /// Whether the program was ever seen to wait, or to reach the address that stands for that.
+    pub fn has_rested(&self) -> bool {
+        self.analyser.has_rested()
+    }
+
+    pub fn origin(&self) -> &Machine {
+        &self.origin
+    }
+
+    /// The machine as it was when this frame of the analysis began.
+    pub fn machine_at(&self, frame: u64) -> Machine {
+        let mut machine = self.origin.clone();
+        (0..frame).for_each(|_| machine.run_frame());
+        machine
+    }
+
+    /// What a delay would do for the flicker, if any of it comes from racing the beam.
+    pub fn cure(&self) -> Option<Cure> {
+        let mut races = self.findings.worst_first();
+        races.retain(|finding| matches!(finding.cause, Cause::Late | Cause::Jump));
+        let from = self.machine_at(races.first()?.first_frame().saturating_sub(RUN_UP_FRAMES));
+        let blames: Vec<_> = races.iter().filter_map(|finding| finding.blame).collect();
+        let trial = Trial { from: &from, sync: self.sync, blames: &blames, waits: true };
+        Some(cure::find(trial, self.analyser.delays()))
+    }
+}

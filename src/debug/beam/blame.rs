@@ -1,0 +1,65 @@
+//! Names the two sides of a fault by the routines that tell them apart.
+
+use super::Writer;
+use crate::debug::calls::{Calls, Entry, Link};
+
+/// The addresses to name for whoever began a wrong state, and whoever ended it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Blame {
+    pub erased_by: u16,
+    pub drawn_by: u16,
+}
+
+impl Blame {
+    /// The innermost routines that differ. One routine may do both jobs, as with XOR: then they are
+    /// its callers, or the two calls, or the two instructions.
+    pub fn of(writers: [Writer; 2], calls: &Calls) -> Self {
+        Self::grouped(writers, calls).1
+    }
+
+    /// As [`Self::of`], after a pair that is the same for all the instructions of a routine.
+    pub(super) fn grouped(writers: [Writer; 2], calls: &Calls) -> (Self, Self) {
+        let pair = |[erased_by, drawn_by]: [u16; 2]| Self { erased_by, drawn_by };
+        let [one, other] =
+            writers.map(|writer| calls.outward(writer.path).map(|path| calls.link(path)));
+        let instructions = writers.map(|writer| writer.pc);
+        let (mut inside, mut calls_apart) = (instructions, None);
+        let innermost = writers.map(|writer| calls.link(writer.path));
+        // Nothing calls a task's outermost code, so it is named by the place in it.
+        let name = |link: &Link, inside: u16| {
+            if link.entry == Entry::Root { inside } else { link.routine }
+        };
+        for (depth, (one, other)) in one.zip(other).enumerate() {
+            if one.routine != other.routine
+                && (one.entry, other.entry) != (Entry::Root, Entry::Root)
+            {
+                let named = pair([name(one, inside[0]), name(other, inside[1])]);
+                return (
+                    if depth == 0 { pair([one.routine, other.routine]) } else { named },
+                    named,
+                );
+            }
+            inside = [one.site, other.site];
+            calls_apart = (one.site != other.site).then_some(inside).or(calls_apart);
+        }
+        let routines = innermost.map(|link| link.routine);
+        let is_one_store = instructions[0] == instructions[1];
+        let named = match calls_apart {
+            Some(sites) if is_one_store => sites,
+            None if is_one_store => innermost.map(|link| name(link, instructions[0])),
+            _ => instructions,
+        };
+        (pair(routines), pair(named))
+    }
+
+    /// Each side's own routine, for faults in which the two are usually the same.
+    pub(super) fn innermost(writers: [Writer; 2], calls: &Calls) -> (Self, Self) {
+        let pair = |[erased_by, drawn_by]: [u16; 2]| Self { erased_by, drawn_by };
+        let routine = calls.link(writers[1].path).routine;
+        let named = writers.map(|writer| match calls.link(writer.path) {
+            link if link.entry == Entry::Root => writer.pc,
+            link => link.routine,
+        });
+        (pair([routine; 2]), pair(named))
+    }
+}

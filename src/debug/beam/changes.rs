@@ -1,0 +1,175 @@
+//! The last frames' changes to video memory, in order of time and linked byte by byte.
+
+use std::collections::VecDeque;
+use std::iter::successors;
+
+use super::Writer;
+use crate::signal::Ticks;
+
+/// Walks along one byte's changes stop here, so that a byte used as a counter costs little.
+const LONGEST_WALK: usize = 64;
+
+/// A store to RAM, as the observer hears it.
+#[derive(Clone, Copy, Debug)]
+pub struct Store {
+    pub time: Ticks,
+    pub offset: u32,
+    /// How many rests came before it.
+    pub rests: u32,
+    pub writer: Writer,
+    pub old: u8,
+    pub new: u8,
+}
+
+/// A change's place in the log, counting from 1. It wraps.
+pub type Id = u32;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Change {
+    pub time: Ticks,
+    pub offset: u32,
+    pub rests: u32,
+    pub writer: Writer,
+    pub id: Id,
+    /// The same byte's changes before and after, or 0.
+    earlier: Id,
+    later: Id,
+    /// The latest change that its writer had made again, to the same byte, by the time of this one.
+    repeated: Id,
+    /// Changes share this number until the stores to the screen pause.
+    pub burst: u16,
+    pub old: u8,
+    pub new: u8,
+    pub is_attribute: bool,
+    /// Known once the change has been judged.
+    pub seen: Seen,
+}
+
+/// What the beam last found in a byte, up to its next change.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Seen {
+    pub value: u8,
+    /// Whether that value was a sprite's.
+    pub covered: bool,
+    /// Whether it was this change's own.
+    pub is_fresh: bool,
+}
+
+impl Change {
+    /// Whether the program went all the way round its drawing between this change and a later one.
+    pub fn comes_round_before(&self, later: &Self) -> bool {
+        later.repeated.wrapping_sub(self.id) as i32 > 0
+    }
+}
+
+#[derive(Clone)]
+pub struct Changes {
+    log: VecDeque<Change>,
+    first: Id,
+    /// By offset in RAM.
+    latest: Vec<Id>,
+    repeated: Id,
+    burst: u16,
+    last_store: Ticks,
+    frame_ticks: Ticks,
+}
+
+impl Changes {
+    pub fn new(ram_bytes: usize, frame_ticks: Ticks) -> Self {
+        let (log, latest) = (VecDeque::new(), vec![0; ram_bytes]);
+        Self { log, first: 1, latest, repeated: 0, burst: 0, last_store: 0, frame_ticks }
+    }
+
+    /// The id that the next change will get.
+    pub fn end(&self) -> Id {
+        self.first.wrapping_add(self.log.len() as Id)
+    }
+
+    #[inline]
+    pub fn get(&self, id: Id) -> Option<&Change> {
+        self.log.get(id.wrapping_sub(self.first) as usize)
+    }
+
+    #[inline]
+    pub fn set_seen(&mut self, id: Id, seen: Seen) {
+        self.log[id.wrapping_sub(self.first) as usize].seen = seen;
+    }
+
+    #[inline]
+    pub fn before(&self, change: &Change) -> Option<&Change> {
+        self.get(change.earlier)
+    }
+
+    #[inline]
+    pub fn after(&self, change: &Change) -> Option<&Change> {
+        self.get(change.later)
+    }
+
+    /// `change`, and the same byte's earlier ones.
+    pub fn back_from<'a>(&'a self, change: &'a Change) -> impl Iterator<Item = &'a Change> {
+        successors(Some(change), |change| self.before(change)).take(LONGEST_WALK)
+    }
+
+    /// `change`, and the same byte's later ones.
+    pub fn on_from<'a>(&'a self, change: &'a Change) -> impl Iterator<Item = &'a Change> {
+        successors(Some(change), |change| self.after(change)).take(LONGEST_WALK)
+    }
+
+    /// What a byte held at `time`, where `ram` is how things stand now.
+    pub fn value_at(&self, offset: u32, time: Ticks, ram: &[u8]) -> u8 {
+        let changes = self
+            .get(self.latest[offset as usize])
+            .into_iter()
+            .flat_map(|last| self.back_from(last));
+        let first_since = changes.take_while(|change| change.time > time).last();
+        first_since.map_or(ram[offset as usize], |change| change.old)
+    }
+
+    /// Takes in a store to the screen, and gives its change if it made one.
+    #[inline]
+    pub fn push(&mut self, store: &Store, is_attribute: bool) -> Option<Change> {
+        let Store { time, offset, rests, writer, old, new } = *store;
+        let pause = time.saturating_sub(std::mem::replace(&mut self.last_store, time));
+        self.burst = self.burst.wrapping_add(u16::from(pause > self.frame_ticks / 8));
+        if old == new {
+            return None;
+        }
+        let id = self.end();
+        let earlier = std::mem::replace(&mut self.latest[offset as usize], id);
+        if let Some(last) = self.log.get_mut(earlier.wrapping_sub(self.first) as usize) {
+            last.later = id;
+            let before_last = last.earlier;
+            if let Some(again) = self.get(before_last)
+                && again.writer.path == writer.path
+                && time - again.time > self.frame_ticks / 2
+                && before_last.wrapping_sub(self.repeated) as i32 > 0
+            {
+                self.repeated = before_last;
+            }
+        }
+        let (repeated, burst, seen) = (self.repeated, self.burst, Seen::default());
+        #[rustfmt::skip]
+        let change = Change {
+            time, offset, rests, writer, id, earlier, later: 0, repeated, burst, old, new, is_attribute, seen,
+        };
+        self.log.push_back(change);
+        Some(change)
+    }
+
+    pub fn forget_before(&mut self, time: Ticks) {
+        let count = self.log.partition_point(|change| change.time < time);
+        self.log.drain(..count);
+        self.first = self.first.wrapping_add(count as Id);
+        if self.get(self.repeated).is_none() {
+            self.repeated = self.first.wrapping_sub(1);
+        }
+    }
+}
+
+impl std::ops::Index<Id> for Changes {
+    type Output = Change;
+
+    fn index(&self, id: Id) -> &Change {
+        &self.log[id.wrapping_sub(self.first) as usize]
+    }
+}

@@ -1,0 +1,78 @@
+//! Finds the seams between one finished picture and the next.
+
+use super::changes::{Change, Changes, Id};
+use super::scan::Sighting;
+use super::{Cause, Mark, pixels};
+use crate::signal::Ticks;
+
+/// The picture in bytes and scanlines, with room to spare on each side.
+const COLUMNS: usize = 128;
+const ROWS: usize = 320;
+
+/// The last visible change at a place in the picture.
+#[derive(Clone, Copy, Default)]
+struct Spot {
+    change: Id,
+    /// The frame in which it was first shown, wrapping.
+    frame: u32,
+}
+
+#[derive(Clone)]
+pub struct Seams {
+    /// Pixels, and then attributes by their rows.
+    spots: Vec<Spot>,
+    frame_ticks: Ticks,
+}
+
+impl Seams {
+    pub fn new(frame_ticks: Ticks) -> Self {
+        Self { spots: vec![Spot::default(); COLUMNS * (ROWS + ROWS / 8)], frame_ticks }
+    }
+
+    /// Takes in a change that altered the picture. If a neighbour in the same update was first shown
+    /// in another frame, gives a mark for the earlier of the two frames.
+    #[inline]
+    pub fn shown(
+        &mut self,
+        change: &Change,
+        at: &Sighting,
+        changes: &Changes,
+    ) -> Option<(u64, Mark)> {
+        let (column, line) = (usize::try_from(at.x() / 8 + 1).ok()?, at.fetch.y as usize);
+        let row = if change.is_attribute { ROWS + line / 8 } else { line } + 1;
+        let (place, frame) = (row * COLUMNS + column % COLUMNS, at.scan.frame);
+        self.spots[place] = Spot { change: change.id, frame: frame as u32 };
+        for neighbour in [place - COLUMNS, place + COLUMNS, place - 1, place + 1] {
+            let spot = self.spots[neighbour];
+            let frames_later = (frame as u32).wrapping_sub(spot.frame) as i32;
+            if frames_later.abs() == 1
+                && let Some(other) = changes.get(spot.change)
+                && self.is_one_update(other, change)
+            {
+                let late = if frames_later > 0 { change } else { other };
+                let mark = Mark {
+                    lines: if change.is_attribute { 8 } else { 1 },
+                    pixels: pixels::whole(&at.fetch.plane, 0xFF),
+                    writers: Some([other.writer, change.writer]),
+                    began: other.time,
+                    fetched: if frames_later > 0 {
+                        at.time.saturating_sub(self.frame_ticks)
+                    } else {
+                        at.time
+                    },
+                    ended: late.time,
+                    ..Mark::at(Cause::Seam, at.fetch, at.index)
+                };
+                return Some((frame - u64::from(frames_later > 0), mark));
+            }
+        }
+        None
+    }
+
+    fn is_one_update(&self, earlier: &Change, later: &Change) -> bool {
+        // A straight copy to a CPC's screen takes over half a frame from one scanline to the next.
+        let is_one_sweep = earlier.burst == later.burst && !earlier.comes_round_before(later);
+        let most = if is_one_sweep { self.frame_ticks } else { self.frame_ticks / 2 };
+        earlier.rests == later.rests && later.time - earlier.time < most
+    }
+}

@@ -1,0 +1,184 @@
+//! Notices when a program has nothing to do but wait.
+//!
+//! It waits in a `HALT`, or in a loop that changes no memory, does no `OUT`, and either repeats its
+//! registers or keeps reading one port. A counted delay is work: it may stand for game logic.
+
+use crate::signal::{Flow, Interests, Registers, Step, Ticks, Write};
+
+/// Passes of a loop that reads a port before it counts as waiting. A keyboard scan has fewer.
+const WAITING_PASSES: u32 = 16;
+/// What a pass is worth if it repeats its registers and reads no port: only an interrupt can end it.
+const ENDLESS_PASS: u32 = WAITING_PASSES / 2;
+/// About the shortest loop that can poll a port.
+const POLLING_PASS_TICKS: Ticks = 32;
+/// About the longest.
+const LONGEST_PASS_TICKS: Ticks = 128;
+/// How many jumps of inner loops a waiting loop may hold.
+const MOST_INNER_JUMPS: u32 = 64;
+const UNDISTURBED: Ticks = Ticks::MAX;
+
+/// A stretch of waiting.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rest {
+    pub start: Ticks,
+    pub end: Ticks,
+    /// The `HALT`, or the head of the loop.
+    pub pc: u16,
+}
+
+#[derive(Clone, Debug)]
+pub struct Idle {
+    sync: Option<u16>,
+    /// The last backward jump, and one that is held through inner loops.
+    loops: [Lap; 2],
+    /// When memory was first changed or a port written since the last backward jump.
+    disturbed_at: Ticks,
+    port_reads: u32,
+    last_port: u16,
+    rests: u32,
+    latest: Rest,
+}
+
+/// A place that a loop may come round to, and how things stood there.
+#[derive(Clone, Copy, Debug, Default)]
+struct Lap {
+    head: Option<u16>,
+    registers: ([u8; 12], [u16; 4]),
+    port_reads: u32,
+    port: u16,
+    since: Ticks,
+    passes: u32,
+    other_jumps: u32,
+}
+
+impl Idle {
+    /// With `sync`, the program rests for an instant whenever the PC gets there, and nowhere else.
+    pub fn new(sync: Option<u16>) -> Self {
+        let (loops, latest) = Default::default();
+        Self { sync, loops, disturbed_at: 0, port_reads: 0, last_port: 0, rests: 0, latest }
+    }
+
+    /// What it must be told.
+    pub fn interests(&self) -> Interests {
+        let needed = Interests::JUMPS | Interests::CALLS | Interests::WRITES | Interests::PORTS;
+        if self.sync.is_some() { needed | Interests::STRAIGHT } else { needed }
+    }
+
+    /// How many rests have begun.
+    #[inline]
+    pub fn rests(&self) -> u32 {
+        self.rests
+    }
+
+    pub fn latest(&self) -> Rest {
+        self.latest
+    }
+
+    /// Whether a rest seems to be going on, between two of its steps.
+    pub fn is_resting(&self, now: Ticks) -> bool {
+        self.rests > 0 && now <= self.latest.end + LONGEST_PASS_TICKS
+    }
+
+    /// If the step ends in a rest, gives how many more T-states are now known to be waiting. They
+    /// may reach back before the step, since a loop takes a while to show what it is.
+    #[inline]
+    pub fn step(&mut self, step: &Step, registers: &Registers) -> Option<Ticks> {
+        if let Some(sync) = self.sync {
+            return (registers.pc == sync).then(|| self.rest(step.end, step.end, sync));
+        }
+        match step.flow {
+            Flow::Jump if registers.pc <= step.pc => self.looped(step, registers),
+            Flow::Halted => Some(self.rest(step.start, step.end, registers.pc.wrapping_sub(1))),
+            Flow::Polled => self.polled(step),
+            // A return address is no change: a waiting loop may call what it asks.
+            Flow::Call if self.disturbed_at > step.start => {
+                self.disturbed_at = UNDISTURBED;
+                None
+            }
+            Flow::Interrupt => {
+                self.disturb(step.start);
+                None
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn wrote(&mut self, write: &Write) {
+        if write.old != write.new {
+            self.disturb(write.time);
+        }
+    }
+
+    #[inline]
+    pub fn port_read(&mut self, port: u16) {
+        (self.port_reads, self.last_port) = (self.port_reads.wrapping_add(1), port);
+    }
+
+    #[inline]
+    pub fn port_written(&mut self, time: Ticks) {
+        self.disturb(time);
+    }
+
+    #[inline]
+    fn disturb(&mut self, time: Ticks) {
+        self.disturbed_at = self.disturbed_at.min(time);
+    }
+
+    #[inline]
+    fn looped(&mut self, step: &Step, registers: &Registers) -> Option<Ticks> {
+        if std::mem::replace(&mut self.disturbed_at, UNDISTURBED) != UNDISTURBED {
+            (self.loops[0].head, self.loops[1].head) = (None, None);
+            return None;
+        }
+        let now = Lap {
+            head: Some(registers.pc),
+            registers: (registers.bytes, registers.alternates),
+            port_reads: self.port_reads,
+            port: self.last_port,
+            since: step.end,
+            passes: 0,
+            other_jumps: 0,
+        };
+        let tight = self.loops[0].come_to(&now, 0);
+        let since = self.loops[1].come_to(&now, MOST_INNER_JUMPS).or(tight)?;
+        Some(self.rest(since, step.end, registers.pc))
+    }
+
+    fn polled(&mut self, step: &Step) -> Option<Ticks> {
+        let lap = &mut self.loops[0];
+        if lap.head.is_none() || self.disturbed_at != UNDISTURBED {
+            *lap = Lap { since: step.start, ..Lap::default() };
+        }
+        lap.passes =
+            lap.passes.saturating_add(((step.end - step.start) / POLLING_PASS_TICKS) as u32);
+        let Lap { head, since, passes, .. } = *lap;
+        (passes >= WAITING_PASSES).then(|| self.rest(since, step.end, head.unwrap_or(step.pc)))
+    }
+
+    fn rest(&mut self, start: Ticks, end: Ticks, pc: u16) -> Ticks {
+        if self.rests == 0 || start > self.latest.end {
+            self.rests = self.rests.wrapping_add(1);
+            self.latest = Rest { start, end: start, pc };
+        }
+        end - std::mem::replace(&mut self.latest.end, end)
+    }
+}
+
+impl Lap {
+    /// Takes in a backward jump, and gives when the waiting began if this is a waiting loop.
+    #[inline]
+    fn come_to(&mut self, now: &Self, patience: u32) -> Option<Ticks> {
+        let (read, repeats) = (now.port_reads != self.port_reads, now.registers == self.registers);
+        if self.head == now.head && (repeats || read && now.port == self.port) {
+            self.passes = self.passes.saturating_add(if read { 1 } else { ENDLESS_PASS });
+            (self.port_reads, self.other_jumps) = (now.port_reads, 0);
+            return (self.passes >= WAITING_PASSES).then_some(self.since);
+        }
+        self.other_jumps += 1;
+        if self.head.is_none() || self.other_jumps > patience {
+            *self = *now;
+        }
+        None
+    }
+}
