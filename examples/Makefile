@@ -8,8 +8,9 @@ COMMON = $(wildcard common/*.asm common/*/*.asm)
 ASSEMBLED = fourspriter/flicker.tap fourspriter/spawn.tap fourspriter/steady.tap \
 	tiles/tiles.tap tiles/tiles.cdt tasks/tasks.tap vectors/vectors.tap
 
-.PHONY: all assembled lint
-all: assembled $(OUT)/basic/catch.tap $(OUT)/c/snake.tap
+.PHONY: all assembled compiled lint
+all: assembled compiled
+compiled: $(OUT)/basic/catch.tap $(OUT)/c/snake.tap
 assembled: $(addprefix $(OUT)/,$(ASSEMBLED))
 
 $(OUT)/fourspriter/flicker.tap: OPTIONS = --equ BUILD=0

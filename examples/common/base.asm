@@ -18,9 +18,9 @@ name    equ next_buffer
 next_buffer defl next_buffer + (size)
         endm
 
-; Starts the next buffer on a page of its own.
-align_buffer macro
-next_buffer defl (next_buffer + 255) & $FF00
+; Starts the next buffer at a multiple of some size.
+align_buffer macro size
+next_buffer defl (next_buffer + size - 1) / size * size
         endm
 
 ; Stops the build if the program or its buffers have outgrown their room.

@@ -153,14 +153,7 @@ sailor_task:
 keeper_task:
         ld ix,keeper
         say "DUSK, AND NO LIGHT!"
-keeper_paces:
-        walk_to 168, 110
-        call fret
-        jr z,keeper_climbs
-        walk_to 200, 106
-        call fret
-        jr nz,keeper_paces
-keeper_climbs:
+        call pace_until_oiled
         ld (ix+NAME),HERO       ; nobody can stop him now, and he runs like a boy
         walk_to 216, FURTHEST_Y
         ld (ix+BODY),OFF_STAGE
@@ -176,6 +169,15 @@ keeper_climbs:
         call task_sleep
         ld a,1
         ld (story_over),a
+        ret
+
+pace_until_oiled:
+        walk_to 168, 110
+        call fret
+        ret z
+        walk_to 200, 106
+        call fret
+        jr nz,pace_until_oiled
         ret
 
 ; Stands a while. Z, at once, when the keeper has the oil.

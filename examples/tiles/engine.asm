@@ -23,15 +23,19 @@ SHOWN_IMAGE equ 4
 SHOWN_X     equ 5
 SHOWN_Y     equ 6
 STAMP       equ 7               ; the address of its stamp
-SPRITE_SIZE equ 9
+COVER_BIT   equ 9
+SPRITE_SIZE equ 10
 ACTOR_SIZE  equ SPRITE_SIZE + 4
 
 ; A stamp is a sprite's image shifted into three cells' width, with a clear cell above and below.
 STAMP_LINE equ 6
 STAMP_SIZE equ (8 + 16 + 8) * STAMP_LINE
 
+; Three planes with a byte for each cell, two pages apart.
+        align_buffer 1024
         buffer tile_map, MAP_SIZE
-        buffer dirty, MAP_SIZE + 32     ; a sprite on the bottom row marks the row below
+        buffer dirty, MAP_SIZE
+        buffer cover, MAP_SIZE          ; a bit for each sprite that is in the cell
         buffer actors, SPRITES * ACTOR_SIZE
         buffer stamps, SPRITES * STAMP_SIZE
 
@@ -45,15 +49,21 @@ reset_engine:
         ld bc,SPRITES * ACTOR_SIZE
         xor a
         call fill
+        ld hl,cover
+        ld bc,MAP_SIZE
+        call fill
         ld hl,dirty
         ld bc,MAP_SIZE
         inc a
         call fill
         ld hl,stamps
-        each_sprite clear_stamp
+        each_sprite reset_sprite
         ret
 
-clear_stamp:
+; Gives sprite IX the bit in A and a clear stamp at HL, and moves both on.
+reset_sprite:
+        ld (ix+COVER_BIT),a
+        add a,a
         ld (ix+STAMP),l
         ld (ix+STAMP+1),h
         ld b,STAMP_SIZE / 2
@@ -67,13 +77,11 @@ _pair:  ld (hl),low CLEAR_PAIR
 ; Puts tile A in the map at HL. Keeps BC, DE and HL.
 set_tile:
         ld (hl),a
-        push hl
-        push de
-        ld de,dirty - tile_map
-        add hl,de
+        inc h
+        inc h
         ld (hl),1
-        pop de
-        pop hl
+        dec h
+        dec h
         ret
 
 ; HL = the place in the map of pixel E of line D. Keeps BC and DE.
@@ -81,7 +89,7 @@ map_place:
         ld a,d
         and %11111000
         ld l,a
-        ld h,0
+        ld h,(high tile_map) / 4
         add hl,hl
         add hl,hl
         ld a,e
@@ -91,18 +99,14 @@ map_place:
         and 31
         or l
         ld l,a
-        push de
-        ld de,tile_map
-        add hl,de
-        pop de
         ret
 
 update_screen:
         each_sprite update_stamp
-redraw_dirty_cells:
         ld hl,dirty
         ld bc,MAP_SIZE + 1
-_find:  ld a,1
+find_dirty_cell:
+        ld a,1
         cpir
         ret po
         push bc
@@ -110,7 +114,7 @@ _find:  ld a,1
         call redraw_cell
         pop hl
         pop bc
-        jr _find
+        jr find_dirty_cell
 
 ; If sprite IX has changed, marks the cells that it leaves and enters, and makes its stamp again.
 update_stamp:
@@ -125,6 +129,8 @@ update_stamp:
         ret z
 _changed:
         call mark_sprite
+        ld a,(ix+IMAGE)
+        ld (ix+SHOWN_IMAGE),a
         ld a,(ix+X)
         ld (ix+SHOWN_X),a
         ld a,(ix+Y)
@@ -136,7 +142,6 @@ _changed:
         add hl,de
         push hl
         ld a,(ix+IMAGE)
-        ld (ix+SHOWN_IMAGE),a
         ld hl,images - IMAGE_SIZE
         ld de,IMAGE_SIZE
         call add_product
@@ -145,78 +150,92 @@ _changed:
         ld b,16
         jp shift_sprite
 
+; Makes the cells under the shown sprite dirty, and flips its bit in their `cover`.
 mark_sprite:
+        ld a,(ix+SHOWN_IMAGE)
+        or a
+        ret z
         ld e,(ix+SHOWN_X)
         ld d,(ix+SHOWN_Y)
         call map_place
+        inc h
+        inc h
         ld a,d
-        ld de,dirty - tile_map
-        add hl,de
-        ld de,32 - 2
-        ld bc,2 * 256 + 1
+        ld de,32 - 3
+        ld b,2
+        ld c,(ix+COVER_BIT)
         and 7
-        jr z,_row
+        jr z,mark_row
         inc b
-_row:   ld (hl),c
+mark_row:
+        rept 3
+        ld (hl),1
+        inc h
+        inc h
+        ld a,(hl)
+        xor c
+        ld (hl),a
+        dec h
+        dec h
         inc hl
-        ld (hl),c
-        inc hl
-        ld (hl),c
+        endm
         add hl,de
-        djnz _row
+        djnz mark_row
         ret
 
 ; Redraws the cell whose dirty mark is just before HL.
 redraw_cell:
         dec hl
         ld (hl),0
-        ld de,tile_map - dirty
-        add hl,de
+        inc h
+        inc h
+        ld b,(hl)
+        ld a,h
+        sub +(cover - tile_map) / 256
+        ld h,a
         ld c,(hl)
-        ld de,-tile_map
-        add hl,de
         ld a,l
         and 31
         add hl,hl
         add hl,hl
         add hl,hl
         ld l,a
+        ld a,h
+        and MAP_ROWS - 1
+        ld h,a
         push hl
+        push bc
         ld a,c
         call begin_cell
+        pop af                  ; the cover
         pop de
-        each_sprite overlay_sprite
-        jp show_cell
+        ld ix,actors
+_sprite:
+        srl a
+        call c,overlay_sprite
+        jp z,show_cell
+        ld bc,ACTOR_SIZE
+        add ix,bc
+        jr _sprite
 
-; Lays over the cell buffer whatever part of sprite IX is in cell DE. Keeps DE.
+; Lays over the cell buffer the part of sprite IX that is in cell DE. Keeps AF and DE.
 overlay_sprite:
-        ld a,e
-        add a,a
-        add a,a
-        add a,a
-        or 7
-        sub (ix+X)
-        cp 3 * 8
-        ret nc
-        ld c,a
+        push af
+        push de
         ld a,d
+        inc a
         add a,a
         add a,a
         add a,a
-        or 7
         sub (ix+Y)
-        cp 16 + 7
-        ret nc
-        inc a                   ; the stamp's line at the top of this cell
-        ld b,a
-        ld a,(ix+IMAGE)
-        or a
-        ret z
-        ld a,c
+        ld b,a                  ; the stamp's line at the top of this cell
+        ld a,(ix+X)
         rra
         rra
         rra
-        and 3
+        and 31
+        neg
+        add a,e                 ; and its column
         add a,b
         add a,b
         add a,b
@@ -224,7 +243,7 @@ overlay_sprite:
         ld l,(ix+STAMP)
         ld h,(ix+STAMP+1)
         call add_hl_a
-        push de
         call overlay_cell
         pop de
+        pop af
         ret

@@ -66,8 +66,9 @@ begin_cell:
         ld (cell_colour),a
         pop hl
         ld de,cell
-        ld c,TILE_SIZE
-        ldir
+        rept TILE_SIZE
+        ldi
+        endm
         ret
 
 overlay_cell:

@@ -53,6 +53,7 @@ arrive: ld (entrance),hl
         call place_player
 
 main_loop:
+        call prepare_sprites
         call wait_tick
         call update_sprites
 sprites_drawn:

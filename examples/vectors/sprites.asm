@@ -6,6 +6,9 @@
 SPRITES    equ 4
 IMAGE_SIZE equ 16 * SPRITE_LINE
 
+; A stamp is an image's number, x and y, and then that image shifted to suit.
+STAMP_SIZE equ 3 + 16 * SHIFTED_LINE
+
 ; A sprite's record, reached through IX.
 IMAGE       equ 0               ; 0 hides the sprite
 X           equ 1
@@ -13,11 +16,9 @@ Y           equ 2
 STEP_X      equ 3
 STEP_Y      equ 4
 FIRST_IMAGE equ 5
-SHOWN_IMAGE equ 6
-SHOWN_X     equ 7
-SHOWN_Y     equ 8
-STAMP       equ 9               ; the image as it was shifted and drawn
-SPRITE_SIZE equ STAMP + 16 * SHIFTED_LINE
+OLD_STAMP   equ 6               ; what is on the screen
+NEW_STAMP   equ OLD_STAMP + STAMP_SIZE
+SPRITE_SIZE equ NEW_STAMP + STAMP_SIZE
 
         buffer sprites, SPRITES * SPRITE_SIZE
 
@@ -27,47 +28,66 @@ forget_sprites:
         xor a
         jp fill
 
+; The slow half of an update, which does not touch the screen.
+prepare_sprites:
+        each_record prepare_sprite, sprites, SPRITES, SPRITE_SIZE
+        ret
+
+; The quick half. Call it straight after the interrupt.
 update_sprites:
         each_record update_sprite, sprites, SPRITES, SPRITE_SIZE
         ret
 
-update_sprite:
+prepare_sprite:
+        ld a,OLD_STAMP
+        call find_stamp
+        ex de,hl
+        ld a,NEW_STAMP
+        call find_stamp
+        ld bc,STAMP_SIZE
+        ldir
         ld a,(ix+IMAGE)
-        cp (ix+SHOWN_IMAGE)
-        jr nz,_changed
+        ld (de),a
+        inc de
         ld a,(ix+X)
-        cp (ix+SHOWN_X)
-        jr nz,_changed
+        ld (de),a
+        inc de
         ld a,(ix+Y)
-        cp (ix+SHOWN_Y)
-        ret z
-_changed:
+        ld (de),a
+        inc de
+        push de
+        ld a,(ix+IMAGE)
+        ld hl,images - IMAGE_SIZE
+        ld de,IMAGE_SIZE
+        call add_product
+        pop de
+        ld a,(ix+X)
+        ld b,16
+        jp shift_sprite
+
+update_sprite:
         call hide_sprite
         call show_sprite
         ret
 
-show_sprite:
-        ld a,(ix+X)
-        ld (ix+SHOWN_X),a
-        ld a,(ix+Y)
-        ld (ix+SHOWN_Y),a
-        ld a,(ix+IMAGE)
-        ld (ix+SHOWN_IMAGE),a
-        ld hl,images - IMAGE_SIZE
-        ld de,IMAGE_SIZE
-        call add_product
-        call find_stamp
-        ld a,(ix+X)
-        ld b,16
-        call shift_sprite
 hide_sprite:
-        ld a,(ix+SHOWN_IMAGE)
+        ld a,OLD_STAMP
+        jr xor_stamp
+show_sprite:
+        ld a,NEW_STAMP
+xor_stamp:
+        call find_stamp
+        ld a,(hl)
         or a
         ret z
-        ld e,(ix+SHOWN_X)
-        ld d,(ix+SHOWN_Y)
+        inc hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        push hl
         call pixel_address
-        call find_stamp
+        pop de
         ld b,16
 xor_line:
         ld c,l
@@ -84,12 +104,8 @@ xor_line:
         djnz xor_line
         ret
 
-; DE = the sprite's stamp. Keeps HL.
+; HL = the stamp at offset A in sprite IX. Keeps DE.
 find_stamp:
         push ix
-        ex (sp),hl
-        ld de,STAMP
-        add hl,de
-        ex de,hl
         pop hl
-        ret
+        jp add_hl_a

@@ -26,7 +26,7 @@ part    macro x, y, picture
         dw picture
         endm
 
-        align_buffer
+        align_buffer 256
         buffer left_edges, 256  ; by line; the right edges are a page on
         buffer right_edges, 256
         buffer colours, 32 * 24

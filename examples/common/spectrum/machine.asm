@@ -83,11 +83,11 @@ _keys:  db $7F, 1               ; half-row and bit of SPACE,
         db $DF, 2               ; O
         db $DF, 1               ; and P
 
-; Sounds pitch A for about 16,000 T-states, whatever the pitch.
+; Sounds pitch A for about 10,000 T-states, whatever the pitch.
 sound_pitch:
         ld e,a
         ld d,0
-        ld hl,1000              ; passes of the 16 T-state loop
+        ld hl,600               ; passes of the 16 T-state loop
         xor a
 _edge:  xor SPEAKER
         out (ULA),a

@@ -2,7 +2,7 @@
 
 SHIFTED_LINE equ 6              ; three pairs of mask and ink
 
-        align_buffer
+        align_buffer 256
         buffer rotations, 8 * 256       ; page N holds each byte rotated right N times
 
 ; Call once, before shift_sprite.
