@@ -1,0 +1,110 @@
+//! Runs the manual's commands and scripts, so that they stay true.
+//!
+//! Each page runs from top to bottom in a folder of its own, which holds `examples/`, and
+//! `game.tap` with `game.sym`.
+//!
+//! - In a `sh` block, each line that starts with `beamstep` must exit with status 0, or with N if
+//!   it ends with `# status N`.
+//! - A `play` block must pass as a test. A first line such as `# tests/walk.play` names its file.
+//! - A block marked `sh no_run` or `play no_run` is only parsed.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+use std::env;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use beamstep::script::{Origin, Script};
+use common::{Folder, Ran, project_file};
+use libtest_mimic::{Arguments, Trial};
+use walkdir::WalkDir;
+
+fn main() {
+    let docs = fs::read_dir(project_file("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let trial = |page: PathBuf| {
+        let name = page.strip_prefix(project_file("")).unwrap().display().to_string();
+        Trial::test(name, move || {
+            follow(&page);
+            Ok(())
+        })
+    };
+    let trials = pages.chain([project_file("README.md")]).map(trial).collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn follow(page: &Path) {
+    let folder = Folder::new();
+    for entry in WalkDir::new(project_file("examples")).into_iter().map(Result::unwrap) {
+        if entry.file_type().is_file() {
+            let name = entry.path().strip_prefix(project_file("")).unwrap().to_str().unwrap();
+            folder.copy(name, name);
+        }
+    }
+    folder.copy("examples/fourspriter/steady.tap", "game.tap");
+    folder.copy("examples/fourspriter/steady.sym", "game.sym");
+
+    let text = fs::read_to_string(page).unwrap();
+    for (prose, block) in
+        text.split("```").step_by(2).zip(text.split("```").skip(1).step_by(2).chain([""]))
+    {
+        assert_links_lead_somewhere(page, prose);
+        let (kind, body) = block.split_once('\n').unwrap_or_default();
+        match kind.trim() {
+            "sh" => commands(body).iter().for_each(|command| run_command(&folder, command)),
+            "sh no_run" => commands(body).iter().for_each(|command| parse_command(command)),
+            "play" => run_script(&folder, body),
+            "play no_run" => drop(Script::parse(body, Origin::default()).unwrap()),
+            other => assert!(
+                commands(body).is_empty() || !other.is_empty(),
+                "an unmarked block:\n{body}"
+            ),
+        }
+    }
+}
+
+fn assert_links_lead_somewhere(page: &Path, prose: &str) {
+    for link in prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+        assert!(
+            link.contains("://") || page.with_file_name(link).exists(),
+            "a link to nothing: {link}"
+        );
+    }
+}
+
+fn commands(block: &str) -> Vec<String> {
+    let joined = block.replace("\\\n", "");
+    joined
+        .lines()
+        .map(str::trim)
+        .filter(|line| line.starts_with("beamstep "))
+        .map(String::from)
+        .collect()
+}
+
+fn run_command(folder: &Folder, command: &str) {
+    let status =
+        command.rsplit_once("# status ").map_or(0, |(_, status)| status[..1].parse().unwrap());
+    let binaries = Path::new(env!("CARGO_BIN_EXE_beamstep")).with_file_name("");
+    let path = env::var_os("PATH").unwrap();
+    let path = env::join_paths([binaries].into_iter().chain(env::split_paths(&path))).unwrap();
+    let ran = Ran::of(folder.command("sh").args(["-c", command]).env("PATH", path));
+    assert_eq!(ran.status, Some(status), "{command}\n{}{}", ran.stdout, ran.stderr);
+}
+
+fn parse_command(command: &str) {
+    let words = shlex::split(command).unwrap();
+    let arguments = words.iter().take_while(|word| !["|", ">", "&&"].contains(&word.as_str()));
+    if let Err(error) = beamstep::cli::command().try_get_matches_from(arguments) {
+        assert!(!error.use_stderr(), "{command}\n{error}");
+    }
+}
+
+fn run_script(folder: &Folder, script: &str) {
+    let heading = script.lines().next().and_then(|line| line.strip_prefix("# "));
+    let name = heading
+        .filter(|name| name.ends_with(".play") && !name.contains(' '))
+        .unwrap_or("block.play");
+    folder.write(name, script).beamstep(&["test", name, "--update"]).assert_status(0);
+}
