@@ -6,7 +6,6 @@ use crate::signal::Model;
 
 /// Where the lower ROM has the glyph of the space.
 const SPACE_GLYPH: usize = 0x3900;
-const ASCII_GLYPH_BYTES: usize = 96 * 8;
 
 /// The first word that BASIC pushes.
 const BOTTOM_OF_STACK: u16 = 0xBFFE;
@@ -51,7 +50,7 @@ impl Cpc {
     }
 
     pub(super) fn rom_font(&self) -> &[u8] {
-        &self.board.memory.lower_rom()[SPACE_GLYPH..][..ASCII_GLYPH_BYTES]
+        &self.board.memory.lower_rom()[SPACE_GLYPH..]
     }
 
     fn firmware_is_running(&self) -> bool {

@@ -40,7 +40,7 @@ pub struct Spec {
     /// When the beam would be at the picture's top left, in T-states from the frame's start.
     pub picture_start: i32,
     pub pixels_per_tick: usize,
-    /// How many pixels of the picture a pixel of text can cover, in the machine's modes.
+    /// How many pixels of the picture a pixel of text can cover in each mode, the usual one first.
     pub glyph_scales: &'static [usize],
     pub keyboard: &'static Keyboard,
 }

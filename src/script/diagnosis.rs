@@ -8,8 +8,8 @@ use crate::signal::Family;
 const ENDLESS_LOOP: [u8; 2] = [0x18, 0xFE];
 const JP: u8 = 0xC3;
 
-/// Words that the firmware prints only when it starts.
-const GREETINGS: [&str; 3] = ["Sinclair Research", "Tape Loader", "Locomotive Software"];
+/// Longer than any firmware takes from a reset to its greeting.
+const START_UP_FRAMES: u32 = 150;
 
 pub(super) fn describe(session: &Session) -> String {
     let machine = session.machine();
@@ -32,27 +32,48 @@ pub(super) fn describe(session: &Session) -> String {
 
 fn in_firmware(session: &Session) -> Option<String> {
     let machine = session.machine();
-    let text = session.text();
-    let mut rows = text.iter().map(|row| row.trim()).filter(|row| !row.is_empty());
-    // A CPC's greeting stays up while commands are typed below it.
-    let prompts = rows.clone().filter(|row| row.starts_with("Ready")).count();
-    let is_greeting = rows.clone().any(|row| GREETINGS.iter().any(|words| row.contains(words)));
-    let is_in_rom = machine.bank_at(machine.registers().pc).is_none();
-    let is_in_basic = machine.hardware().in_basic();
-    let report = match machine.model().family() {
-        Family::Spectrum => rows.next_back().filter(|row| is_spectrum_report(row)),
-        Family::Cpc => rows.rev().skip_while(|row| !row.starts_with("Ready")).nth(1),
+    let rows = rows_of(session);
+    if is_greeting(&rows) || is_starting_up(session) {
+        return Some(match session.has_program {
+            true => "the guest has crashed: the machine has reset".into(),
+            false => "the machine has only started up: it has reset, or has no program".into(),
+        });
+    }
+    let report = match (machine.model().family(), &rows[..]) {
+        (Family::Spectrum, [.., last]) if is_spectrum_report(last) => Some(last),
+        (Family::Cpc, [.., report, last]) if last == "Ready" => Some(report),
+        _ => None,
     };
-    let has_just_started = is_greeting && prompts <= 1 && (is_in_basic || is_in_rom);
-    Some(match report {
-        _ if has_just_started && session.has_program => {
-            "the guest has crashed: the machine has reset, and shows its start-up screen".into()
-        }
-        _ if has_just_started => "the machine is at its start-up screen, with no program".into(),
-        _ if !is_in_basic => return None,
+    machine.hardware().in_basic().then(|| match report {
         Some(report) => format!("the guest is back in BASIC, with the report \"{report}\""),
         None => "the guest is back in BASIC".into(),
     })
+}
+
+fn rows_of(session: &Session) -> Vec<String> {
+    session.text().iter().map(|row| row.trim().to_owned()).filter(|row| !row.is_empty()).collect()
+}
+
+/// Whether the picture is as the firmware leaves it when it starts.
+fn is_greeting(rows: &[String]) -> bool {
+    match rows {
+        [.., last] if last.starts_with("© 198") => last.ends_with("Sinclair Research Ltd"),
+        [first, .., basic, last] => {
+            first.contains("Microcomputer") && basic.starts_with("BASIC 1.") && last == "Ready"
+        }
+        _ => false,
+    }
+}
+
+/// The firmware starts up with interrupts off. Only running a copy on tells that from its other work.
+fn is_starting_up(session: &Session) -> bool {
+    let registers = session.machine().registers();
+    if registers.iff1 || session.machine().bank_at(registers.pc).is_some() {
+        return false;
+    }
+    let mut later = session.clone();
+    (0..START_UP_FRAMES).for_each(|_| later.machine_mut().run_frame());
+    is_greeting(&rows_of(&later))
 }
 
 /// Such as `2 Variable not found, 10:1`.

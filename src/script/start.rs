@@ -8,6 +8,7 @@ use clap::ValueHint;
 use super::check::Checker;
 use super::{Host, LineError, Origin, Script, Session, is_failure, is_script};
 use crate::machine::{Machine, Options};
+use crate::signal::Model;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Start {
@@ -53,12 +54,13 @@ impl Start {
 
     /// The first half of [`Self::open`]: a machine that has just been switched on.
     pub fn session(&self) -> Result<Session> {
-        let mut options = self.machine.clone();
-        if options.model.is_none() && self.file.is_some() {
-            // The ROM is for whatever model the file turns out to need.
-            options.rom = Machine::new(&options).is_ok().then_some(options.rom).flatten();
-        }
-        let mut session = Session::around(Machine::new(&options)?, &self.machine);
+        let machine = Machine::new(&self.machine).or_else(|error| {
+            // A ROM of 32K may suit the model that the file turns out to need.
+            let mut stand_in = self.machine.clone();
+            stand_in.model = stand_in.model.or(self.file.as_ref().map(|_| Model::Zx128));
+            Machine::new(&stand_in).map_err(|_| error)
+        })?;
+        let mut session = Session::around(machine, &self.machine);
         self.symbols.iter().try_for_each(|path| session.read_symbols(path))?;
         Ok(session)
     }

@@ -80,8 +80,7 @@ impl Reader {
         // A dash in one mode is two in the next, so rows with nothing else follow the clearest row.
         let clearest =
             runs.iter().filter(|run| run.distinctive > 0).max_by_key(|run| run.distinctive);
-        let scales = self.spec.glyph_scales;
-        let usual_scale = clearest.map_or(scales[scales.len() / 2], |run| run.scale);
+        let usual_scale = clearest.map_or(self.spec.glyph_scales[0], |run| run.scale);
         runs.sort_by_key(|run| {
             Reverse((run.distinctive, run.is_on_grid, run.scale == usual_scale))
         });
