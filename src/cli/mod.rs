@@ -8,6 +8,7 @@ mod info;
 mod play;
 mod profile;
 mod report;
+mod roms;
 mod run;
 mod terminal;
 mod test;
@@ -55,6 +56,7 @@ enum Command {
     Profile(profile::Profiling),
     Bench(bench::Bench),
     Info(info::Info),
+    Roms(roms::Roms),
     Completions(completions::Completions),
     Man(completions::Man),
 }
@@ -68,6 +70,7 @@ impl Command {
             Self::Profile(arguments) => profile::run(arguments),
             Self::Bench(arguments) => bench::run(arguments),
             Self::Info(arguments) => info::run(arguments),
+            Self::Roms(arguments) => roms::run(arguments),
             Self::Completions(arguments) => completions::run(arguments),
             Self::Man(arguments) => completions::man(arguments),
         }
@@ -80,11 +83,17 @@ pub fn command() -> clap::Command {
 }
 
 pub fn main() -> ExitCode {
+fn obey() -> Result<ExitCode> {
     let Cli { command, play } = Cli::parse();
-    let ran = match command {
+    match command {
         Some(command) => command.run(),
         None => play::run(play),
-    };
+    }
+}
+
+pub fn main() -> ExitCode {
+    let ran =
+        obey().or_else(|error| if roms::offer_to_fetch(&error)? { obey() } else { Err(error) });
     ran.unwrap_or_else(|error| {
         terminal::tell("error", &format!("{error:#}"));
         ExitCode::from(if crate::script::is_failure(&error) { FAILED } else { REFUSED })

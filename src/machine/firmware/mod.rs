@@ -5,18 +5,18 @@ mod search;
 mod store;
 mod transfer;
 
-use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail, ensure};
 
 pub use manifest::{Image, PAGE_BYTES};
 pub use search::Found;
 pub use store::{MissingFirmware, Status, Store};
 pub use transfer::PYTHON;
 
-use crate::signal::Model;
+use crate::media::{Format, read_limited};
+use crate::signal::{Family, Model};
 
 /// The model's own ROM: 16K on a 48K Spectrum, and otherwise 32K, lower or first page first.
 ///
@@ -35,12 +35,27 @@ pub fn amsdos() -> Result<Arc<[u8]>> {
     stored("amsdos.rom")
 }
 
-/// A ROM of the user's, to stand in for [`system`].
+/// A ROM of the user's, to stand in for [`system`]. A CPC's lower ROM alone gets the model's BASIC.
 pub fn custom(path: &Path, model: Model) -> Result<Arc<[u8]>> {
-    let bytes = fs::read(path).with_context(|| path.display().to_string())?;
-    let wanted = if model == Model::Zx48 { PAGE_BYTES } else { 2 * PAGE_BYTES };
-    if bytes.len() != wanted {
-        bail!("{}: has {} bytes, not {wanted}", path.display(), bytes.len());
+    let (bytes, name) = (read_limited(path)?, path.display().to_string());
+    let (is_cpc, length) = (model.family() == Family::Cpc, bytes.len());
+    let (fits, sizes) = match model {
+        Model::Zx48 => (length == PAGE_BYTES, "16K"),
+        Model::Zx128 => (length == 2 * PAGE_BYTES, "32K"),
+        _ => (length == PAGE_BYTES || length == 2 * PAGE_BYTES, "32K or 16K"),
+    };
+    let wanted = format!("`--rom` wants a ROM image of {sizes} for the {}", model.title());
+    // A ROM has no signature, so one of the right size may have the shape of anything.
+    let format =
+        Format::identify(&name, &bytes).filter(|_| !fits || Format::by_name(&name).is_some());
+    if let Some((format, kind)) = format.map(Format::title) {
+        bail!(
+            "{name}: {wanted}, not this {format} {kind}\nhelp: to open the file, leave out `--rom`"
+        );
+    }
+    ensure!(fits, "{name}: {wanted}, and this has {length} bytes");
+    if is_cpc && length == PAGE_BYTES {
+        return Ok([&bytes, &system(model)?[PAGE_BYTES..]].concat().into());
     }
     Ok(bytes.into())
 }
