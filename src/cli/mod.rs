@@ -82,7 +82,6 @@ pub fn command() -> clap::Command {
     Cli::command()
 }
 
-pub fn main() -> ExitCode {
 fn obey() -> Result<ExitCode> {
     let Cli { command, play } = Cli::parse();
     match command {

@@ -20,8 +20,7 @@ pub fn build(config: Config, custom_rom: Option<&Path>) -> Result<Box<dyn Hardwa
         Model::Zx48 => Box::new(Spectrum48::new(config, &rom)),
         Model::Zx128 => Box::new(Spectrum128::new(config, &rom)),
         Model::Cpc464 | Model::Cpc6128 => {
-            let has_drive = config.model == Model::Cpc6128 || config.disc_drive;
-            let disc_rom = has_drive.then(firmware::amsdos).transpose()?;
+            let disc_rom = config.has_disc_drive().then(firmware::amsdos).transpose()?;
             Box::new(Cpc::new(config, &rom, disc_rom.as_deref()))
         }
     })

@@ -67,7 +67,7 @@ impl Amsdos {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        ensure!(Self::fits(bytes), "it has no AMSDOS header");
+        let empty = Self::header(bytes)?;
         let mut reader = Reader::new(bytes);
         let header = reader.take(HEADER_BYTES)?;
         // Some tools fill in only one of the two lengths.
@@ -76,13 +76,19 @@ impl Amsdos {
             length => length,
         };
         let data = reader.take(length.into()).context("the data after its AMSDOS header")?;
+        Ok(Self { data: data.to_vec(), ..empty })
+    }
+
+    /// What the header says, with no data.
+    pub fn header(header: &[u8]) -> Result<Self> {
+        ensure!(Self::fits(header), "it has no AMSDOS header");
         let name = format!("{}.{}", label(&header[NAME]), label(&header[EXTENSION]));
         Ok(Self {
             name: name.trim_end_matches('.').to_owned(),
             kind: AmsdosKind::from_byte(header[KIND]),
             load: word(header, LOAD),
             entry: word(header, ENTRY),
-            data: data.to_vec(),
+            data: Vec::new(),
         })
     }
 }

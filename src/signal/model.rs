@@ -170,4 +170,9 @@ impl Config {
             fast_forward: true,
         }
     }
+
+    /// Whether it is a CPC with a disc drive and AMSDOS, built in or fitted.
+    pub fn has_disc_drive(&self) -> bool {
+        self.model == Model::Cpc6128 || (self.model == Model::Cpc464 && self.disc_drive)
+    }
 }

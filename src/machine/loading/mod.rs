@@ -1,5 +1,6 @@
 //! Opens a file's content on a fresh machine, as a person would.
 
+mod cpc;
 mod spectrum;
 mod tape;
 
@@ -27,8 +28,9 @@ impl std::error::Error for LoadingFailed {}
 impl Operator {
     /// Switches on the machine that `media` and `options` call for, with an operator to load it.
     pub fn loading(media: &Media, options: &Options) -> Result<(Machine, Self)> {
-        let config =
+        let mut config =
             with_snapshot_choices(options, media).config(media.model().unwrap_or(Model::Zx48));
+        config.disc_drive |= matches!(media, Media::Disc(_));
         let mut hardware = models::build(config, options.rom.as_deref())?;
         let operator = match (media, config.model.family()) {
             (Media::Snapshot(snapshot), _) => {
@@ -49,6 +51,9 @@ impl Operator {
             (Media::Cheats(_), _) => {
                 bail!("these are cheats for a game\nhelp: load the game first, and then this file")
             }
+            (Media::Tape(tape), Family::Cpc) => cpc::load_tape(tape, config),
+            (Media::Disc(disc), Family::Cpc) => cpc::load_disc(disc),
+            (Media::Binary(file), Family::Cpc) => cpc::load_binary(file, config.model)?,
             _ => bail!("the {} cannot load this kind of file", config.model.title()),
         };
         Ok((Machine::around(hardware), operator))
