@@ -1,9 +1,11 @@
 //! Symbols, expressions, breakpoints, rewind, the profile and the beam analysis.
 
 pub mod beam;
+pub mod breakpoints;
 pub mod calls;
 pub mod expr;
 pub mod figures;
 pub mod idle;
 pub mod profile;
 pub mod symbols;
+pub mod timeline;

@@ -10,6 +10,7 @@ pub mod text;
 mod typing;
 
 use std::hash::Hasher;
+use std::sync::Arc;
 
 use anyhow::Result;
 use xxhash_rust::xxh3::Xxh3;
@@ -32,6 +33,8 @@ pub struct Machine {
     hardware: Box<dyn Hardware>,
     output: Output,
     journal: Option<Vec<(Ticks, Event)>>,
+    /// Shared by a machine and its copies.
+    identity: Arc<()>,
 }
 
 /// A machine's state without its picture and sound.
@@ -53,7 +56,7 @@ impl Machine {
 
     fn around(hardware: Box<dyn Hardware>) -> Self {
         let output = Output::new(hardware.spec(), hardware.config().model.clock_hz());
-        Self { hardware, output, journal: None }
+        Self { hardware, output, journal: None, identity: Arc::default() }
     }
 
     /// Everything that can be asked without changing the machine.
@@ -173,6 +176,18 @@ impl Machine {
     /// Goes back to a checkpoint of this machine. The picture is stale until a whole frame has run.
     pub fn return_to(&mut self, checkpoint: &Checkpoint) {
         self.hardware = checkpoint.0.clone();
+    }
+
+    /// Goes back to a copy of this machine, picture and all.
+    pub fn return_to_copy(&mut self, copy: &Self) {
+        self.hardware = copy.hardware.clone();
+        self.output.picture.clone_from(&copy.output.picture);
+        self.output.canvas = copy.output.canvas.clone();
+    }
+
+    /// Whether both go back to the same switching on.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.identity, &other.identity)
     }
 
     /// A hash of the whole state. Two machines with the same hash have the same future.

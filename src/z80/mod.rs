@@ -7,6 +7,7 @@ mod block;
 mod bus;
 mod core;
 mod cpu;
+pub mod disassemble;
 mod execute;
 mod operations;
 mod prefixed;

@@ -1,0 +1,267 @@
+//! Rewind: copies of the machine's state, and the events that were applied between them.
+//!
+//! Any moment is reached by returning to the copy before it and running forward, which is exact.
+//! The machine at a moment is the machine after every event of that moment.
+
+mod marks;
+mod steps;
+
+use marks::Marks;
+pub use steps::{Direction, Stride};
+
+use crate::hardware::Stop;
+use crate::machine::{Event, Machine};
+use crate::signal::{Observer, Ticks};
+
+/// The recorded life of one machine, which may have been taken back into its past.
+pub struct Timeline {
+    /// The earliest moment, with its picture, since no frame before it can be run to draw one.
+    first: Machine,
+    marks: Marks,
+    /// Everything applied since `first`, in order.
+    events: Vec<(Ticks, Event)>,
+    /// Where the machine was last seen.
+    position: Ticks,
+    end: Ticks,
+    end_frame: u64,
+    rewritten_from: Option<Ticks>,
+}
+
+/// Where a replay should end.
+#[derive(Clone, Copy)]
+enum Goal {
+    /// The end of the first instruction that reaches this time.
+    Time(Ticks),
+    FrameStart(u64),
+}
+
+/// A picture is right once a whole frame has run, and a replay may start anywhere in a frame.
+const FRAMES_TO_REDRAW: u64 = 2;
+
+impl Goal {
+    fn is_reached(self, machine: &Machine) -> bool {
+        match self {
+            Self::Time(time) => machine.now() >= time,
+            Self::FrameStart(frame) => machine.beam().frame >= frame,
+        }
+    }
+
+    fn time_limit(self) -> Ticks {
+        match self {
+            Self::Time(time) => time,
+            Self::FrameStart(_) => Ticks::MAX,
+        }
+    }
+}
+
+impl Timeline {
+    /// Starts to record `machine`.
+    pub fn new(machine: &mut Machine) -> Self {
+        machine.keep_journal(true);
+        machine.take_journal();
+        let mut first = machine.clone();
+        first.keep_journal(false);
+        first.mixer_mut().set_on(false);
+        first.trace_fetches(false);
+        Self {
+            marks: Marks::new(machine.spec().frame_ticks),
+            first,
+            events: Vec::new(),
+            position: machine.now(),
+            end: machine.now(),
+            end_frame: machine.beam().frame,
+            rewritten_from: Some(0),
+        }
+    }
+
+    /// The earliest and the latest moment on record.
+    pub fn times(&self) -> (Ticks, Ticks) {
+        (self.first.now(), self.end)
+    }
+
+    /// The frames that hold the earliest and the latest moment.
+    pub fn frames(&self) -> (u64, u64) {
+        (self.first.beam().frame, self.end_frame)
+    }
+
+    /// Whether the machine is in its past, so that running it repeats what was recorded.
+    pub fn is_replaying(&self) -> bool {
+        self.position < self.end
+    }
+
+    pub fn events(&self) -> &[(Ticks, Event)] {
+        &self.events
+    }
+
+    /// The earliest moment since the last call at which an event was added or a future dropped.
+    /// What was worked out by a replay that reached it no longer holds.
+    pub fn take_rewrite(&mut self) -> Option<Ticks> {
+        self.rewritten_from.take()
+    }
+
+    /// Takes in whatever was done to the machine behind the timeline's back. If that was in the
+    /// past, it starts a new future; another machine starts a new record.
+    pub fn record(&mut self, machine: &mut Machine) {
+        if !machine.is_copy_of(&self.first) || machine.now() < self.position {
+            *self = Self::new(machine);
+            return;
+        }
+        let journal = machine.take_journal();
+        if journal.is_empty() && machine.now() == self.position {
+            return;
+        }
+        let position = self.position;
+        if self.is_replaying() || !journal.is_empty() {
+            self.events.truncate(self.events_by(position));
+            self.marks.forget_after(position);
+            self.rewritten_from = Some(self.rewritten_from.unwrap_or(position).min(position));
+        }
+        self.events.extend(journal);
+        self.end = position;
+        self.arrive(machine);
+    }
+
+    /// [`Machine::run`], on the record.
+    pub fn run(
+        &mut self,
+        machine: &mut Machine,
+        until: Ticks,
+        observer: Option<&mut dyn Observer>,
+    ) -> Stop {
+        self.record(machine);
+        let stop = self.replay(machine, until, observer);
+        self.arrive(machine);
+        stop
+    }
+
+    pub fn run_frame(&mut self, machine: &mut Machine) {
+        self.run(machine, Ticks::MAX, None);
+    }
+
+    /// Takes the machine, in silence, to the end of the first instruction that reaches `time`, or
+    /// to the nearer end of the record.
+    pub fn go_to(&mut self, machine: &mut Machine, time: Ticks) {
+        self.record(machine);
+        self.seek(machine, Goal::Time(time.clamp(self.first.now(), self.end)));
+    }
+
+    /// Takes the machine to the start of a frame, or to the nearer end of the record.
+    pub fn go_to_frame(&mut self, machine: &mut Machine, frame: u64) {
+        self.record(machine);
+        let goal =
+            if frame > self.end_frame { Goal::Time(self.end) } else { Goal::FrameStart(frame) };
+        self.seek(machine, goal);
+    }
+
+    /// A silent copy of the machine from some moment up to `time`, for [`Self::replay`]. Its
+    /// picture is stale until it has run a whole frame.
+    pub fn copy_before(&self, time: Ticks) -> Machine {
+        let mut copy = self.first.clone();
+        self.restore(&mut copy, self.marks.last_where(|mark| mark.now() <= time));
+        copy
+    }
+
+    /// A silent copy of the machine at the start of a frame, or at the earliest moment if that is
+    /// later, with its picture.
+    pub fn copy_at_frame(&self, frame: u64) -> Machine {
+        let mut copy = self.first.clone();
+        self.restore(&mut copy, self.mark_for(Goal::FrameStart(frame)));
+        while copy.beam().frame < frame {
+            self.replay(&mut copy, Ticks::MAX, None);
+        }
+        copy
+    }
+
+    /// [`Machine::run`] for a copy, which gets the recorded events as their times come.
+    pub fn replay(
+        &self,
+        machine: &mut Machine,
+        until: Ticks,
+        mut observer: Option<&mut dyn Observer>,
+    ) -> Stop {
+        loop {
+            let next = self.events_by(machine.now());
+            let limit = self.events.get(next).map_or(until, |&(time, _)| time.min(until));
+            let observer = observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer);
+            let stop = machine.run(limit, observer);
+            self.apply_due(machine, next);
+            if stop != Stop::default() || machine.now() >= until {
+                return stop;
+            }
+        }
+    }
+
+    /// How many events have happened by `time`.
+    fn events_by(&self, time: Ticks) -> usize {
+        self.events.partition_point(|&(when, _)| when <= time)
+    }
+
+    fn apply_due(&self, machine: &mut Machine, next: usize) {
+        for (_, event) in &self.events[next..self.events_by(machine.now())] {
+            machine.apply(event.clone()).expect("the same machine has taken this event before");
+        }
+        machine.take_journal();
+    }
+
+    /// Notes where the machine now is, which may be past the end of the record.
+    fn arrive(&mut self, machine: &Machine) {
+        self.position = machine.now();
+        if self.position >= self.end {
+            (self.end, self.end_frame) = (self.position, machine.beam().frame);
+        }
+        self.marks.pass(machine, self.events_by(self.position));
+        if let Some(frame) = self.marks.new_first_frame() {
+            self.forget_before(frame + FRAMES_TO_REDRAW);
+        }
+    }
+
+    fn forget_before(&mut self, frame: u64) {
+        let first = self.copy_at_frame(frame);
+        if first.now() <= self.position {
+            let forgotten = self.events_by(first.now());
+            self.events.drain(..forgotten);
+            self.marks.forget_up_to(first.now(), forgotten);
+            self.first = first;
+        }
+    }
+
+    /// The latest mark from which a replay reaches `goal` with the right picture.
+    fn mark_for(&self, goal: Goal) -> Option<&marks::Mark> {
+        // A CPC's frame can last a good deal longer than the usual one.
+        let margin = (FRAMES_TO_REDRAW + 1) * Ticks::from(self.first.spec().frame_ticks);
+        self.marks.last_where(|mark| match goal {
+            Goal::Time(time) => mark.now() + margin <= time,
+            Goal::FrameStart(frame) => mark.beam().frame + FRAMES_TO_REDRAW <= frame,
+        })
+    }
+
+    /// Puts a mark's state, or the earliest, into a machine.
+    fn restore(&self, machine: &mut Machine, mark: Option<&marks::Mark>) {
+        match mark {
+            Some(mark) => machine.return_to(&mark.checkpoint),
+            None => machine.return_to_copy(&self.first),
+        }
+        self.apply_due(machine, mark.map_or(0, |mark| mark.events));
+    }
+
+    fn seek(&mut self, machine: &mut Machine, goal: Goal) {
+        if matches!(goal, Goal::Time(time) if time == machine.now()) {
+            return;
+        }
+        let was_heard = machine.mixer().is_on();
+        machine.mixer_mut().set_on(false);
+        let mark = self.mark_for(goal);
+        let mark_is_nearer = mark.is_some_and(|mark| mark.time() > machine.now());
+        if goal.is_reached(machine) || mark_is_nearer {
+            self.restore(machine, mark);
+        }
+        while !goal.is_reached(machine) {
+            self.replay(machine, goal.time_limit(), None);
+            let events = self.events_by(machine.now());
+            self.marks.pass(machine, events);
+            self.marks.pass_slowly(machine, events);
+        }
+        machine.mixer_mut().set_on(was_heard);
+        self.arrive(machine);
+    }
+}
