@@ -1,19 +1,14 @@
-//! `beamstep FILE` in a build without the window.
+//! `beamstep FILE`: the window.
 
-use std::ffi::OsString;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-#[derive(clap::Args)]
-pub struct Play {
-    #[arg(hide = true, allow_hyphen_values = true)]
-    arguments: Vec<OsString>,
-}
+use super::terminal::Terminal;
+pub use crate::window::Launch as Play;
 
-pub fn run(_: Play) -> Result<ExitCode> {
-    bail!(
-        "this build of beamstep has no window\n\
-         help: `beamstep --help` lists what it can do; to play, install it with default features"
-    )
+pub fn run(play: Play) -> Result<ExitCode> {
+    let mut terminal = Terminal::new();
+    crate::window::run(&play, &mut terminal)?;
+    terminal.close().map(|()| ExitCode::SUCCESS)
 }

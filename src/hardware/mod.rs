@@ -166,6 +166,11 @@ pub trait Hardware: Send + Sync {
     /// Whether BASIC's editor is in charge: at the prompt, or showing a report.
     fn in_basic(&self) -> bool;
 
+    /// Whether the firmware is waiting for characters: in BASIC's editor, or for a program.
+    fn awaits_typing(&self) -> bool {
+        self.in_basic()
+    }
+
     /// False while the firmware is starting up or too busy to take a key. A program with its own
     /// keyboard code counts as ready.
     fn accepts_typing(&self) -> bool;

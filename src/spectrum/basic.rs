@@ -63,7 +63,7 @@ impl<M: Memory> Spectrum<M> {
         usize::from(self.cpu.registers.pc) < BANK_BYTES
     }
 
-    fn waits_for_key(&self) -> bool {
+    pub(super) fn waits_for_key(&self) -> bool {
         let (pc, sp) = (self.cpu.registers.pc, self.cpu.registers.sp);
         if !self.board.memory.has_basic_rom_in() {
             return WAIT_KEY_128.contains(&pc);

@@ -182,6 +182,10 @@ impl<M: Memory> Hardware for Spectrum<M> {
         self.is_at_prompt()
     }
 
+    fn awaits_typing(&self) -> bool {
+        self.waits_for_key()
+    }
+
     fn accepts_typing(&self) -> bool {
         self.takes_a_key()
     }

@@ -32,6 +32,13 @@ impl<Action> Hotspots<Action> {
         areas.find(|(area, _)| area.contains(point)).map(|(area, action)| (*area, action))
     }
 
+    /// Moves the pointer, and tells whether that took it into or out of an area.
+    pub fn point_at(&mut self, point: Point) -> bool {
+        let before = self.pointer.replace(point);
+        let area = |point| self.at(point).map(|(area, _)| area);
+        before.and_then(area) != area(point)
+    }
+
     /// Draws a button, lit if it is `on`, and adds its area.
     pub fn button(
         &mut self,

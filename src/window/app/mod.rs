@@ -1,0 +1,162 @@
+//! The window's loop: wait for events or the next frame, act, run, draw.
+
+mod acting;
+mod browser;
+mod drawing;
+mod input;
+mod pages;
+mod running;
+mod settings_page;
+mod sizing;
+mod status;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+
+use super::Launch;
+use super::action::Action;
+use super::chrome::help::Help;
+use super::chrome::menu::Menu;
+use super::host::Host;
+use super::keys::{Finger, PadEvent, watch_gamepads};
+use super::notices::{Kind, Notices};
+use super::pace::Pacer;
+use super::player::Player;
+use super::settings::Settings;
+use super::shelf::{self, Shelf};
+use super::sound::Sound;
+use crate::script;
+
+/// How often what the guest has saved is written out, so that little depends on a clean exit.
+const KEEPING_INTERVAL: Duration = Duration::from_secs(1);
+
+struct App<'a> {
+    host: Host,
+    player: Player,
+    terminal: &'a mut dyn script::Host,
+    settings: Settings,
+    sound: Sound,
+    /// Why there is no sound device.
+    silence: Option<String>,
+    gamepads: Receiver<PadEvent>,
+    pacer: Pacer,
+    /// Rewind or fast forward, with what holds it.
+    held: Option<(Finger, Action)>,
+    /// The open pages, the one on show last. The machine waits while there are any.
+    menus: Vec<Menu>,
+    help: Option<Help>,
+    notices: Notices,
+    canvas: drawing::Canvas,
+    frame: sizing::Frame,
+    fetching: Option<acting::Fetch>,
+    is_closing: Arc<AtomicBool>,
+}
+
+/// Opens the window, and returns when it is closed. Anything wrong with what `launch` names is an
+/// error before the window opens; later ones are shown in it, and noted on `terminal`.
+pub fn run(launch: &Launch, terminal: &mut dyn script::Host) -> Result<()> {
+    let mut shelf = Shelf::of_user();
+    let (settings, complaint) = Settings::read(&shelf.settings);
+    if let Some(folder) = &settings.captures {
+        shelf.captures = shelf::typed(folder, &shelf.settings.with_file_name(""));
+    }
+    let mut player = Player::new(launch.start.session()?, shelf);
+    player.real_time_tape = launch.real_time_tape || settings.real_time_tape;
+    player.attempt(complaint.map_or(Ok(()), Err));
+    player.launch(launch, terminal)?;
+
+    let (host, frame) = sizing::open(&player, &settings)?;
+    let is_closing = Arc::new(AtomicBool::new(false));
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        // A second signal ends a window that is stuck.
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&is_closing))?;
+        signal_hook::flag::register(signal, Arc::clone(&is_closing))?;
+    }
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&is_closing))?;
+    let mut app = App {
+        host,
+        player,
+        terminal,
+        settings,
+        sound: Sound::start(),
+        silence: None,
+        gamepads: watch_gamepads(),
+        pacer: Pacer::new(Instant::now()),
+        held: None,
+        menus: Vec::new(),
+        help: None,
+        notices: Notices::default(),
+        canvas: drawing::Canvas::default(),
+        frame,
+        fetching: None,
+        is_closing,
+    };
+    let played = app.play();
+    app.close().and(played)
+}
+
+impl App<'_> {
+    fn play(&mut self) -> Result<()> {
+        if self.settings.full_screen {
+            self.act(Action::FullScreen);
+        }
+        let (mut last_pass, mut last_kept) = (Instant::now(), Instant::now());
+        while !self.is_closing.load(Ordering::Relaxed) {
+            let news = self.host.wait(self.time_to_wait());
+            self.canvas.is_stale |= news.exposed;
+            news.events.into_iter().for_each(|event| self.handle(event));
+            if news.closed {
+                break;
+            }
+            self.hear_gamepads();
+            self.check_sound();
+            self.check_fetch();
+            self.advance();
+            if last_kept.elapsed() >= KEEPING_INTERVAL {
+                self.player.keep_saves();
+                last_kept = Instant::now();
+            }
+            let passed = std::mem::replace(&mut last_pass, Instant::now()).elapsed();
+            self.notices.age(passed, self.player.paused);
+            self.pass_on_news();
+            self.follow_machine();
+            self.draw()?;
+        }
+        Ok(())
+    }
+
+    fn check_sound(&mut self) {
+        if let Some(reason) = self.sound.check() {
+            let message = format!("no sound: {reason}");
+            self.terminal.note(&message);
+            self.silence = Some(message);
+        }
+        self.player.sample_rate = self.sound.rate();
+    }
+
+    fn pass_on_news(&mut self) {
+        for (kind, text) in self.player.news.drain(..) {
+            if kind != Kind::Done {
+                self.terminal.note(&text);
+            }
+            self.notices.add(kind, text);
+        }
+    }
+
+    fn close(mut self) -> Result<()> {
+        self.sound.rest();
+        self.player.close();
+        let (errors, notes): (Vec<_>, _) =
+            self.player.news.drain(..).partition(|it| it.0 == Kind::Error);
+        notes.iter().for_each(|(_, note)| self.terminal.note(note));
+        if !errors.is_empty() {
+            bail!("{}", errors.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join("\n"));
+        }
+        Ok(())
+    }
+}

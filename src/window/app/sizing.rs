@@ -1,0 +1,80 @@
+//! The window's size and title.
+
+use anyhow::Result;
+
+use super::App;
+use crate::hardware::Spec;
+use crate::signal::Family;
+use crate::window::chrome::status;
+use crate::window::host::{Host, Size};
+use crate::window::player::Player;
+use crate::window::settings::Settings;
+use crate::window::view::Border;
+
+/// The share of the screen, in hundredths, that a window may take and leave room for a task bar.
+const SCREEN_SHARE: i32 = 90;
+/// The menus and the keyboard need this many units.
+const CHROME_SIZE: Size = (700, 520);
+
+/// What the window's size and title were last made for.
+pub struct Frame {
+    shape: (Family, u8, Border),
+    title: String,
+    pub is_full_screen: bool,
+}
+
+/// Pixels to a unit for the menus and the status line.
+pub fn chrome_scale((width, height): Size) -> i32 {
+    (width / CHROME_SIZE.0).min(height / CHROME_SIZE.1).max(1)
+}
+
+fn suitable_size(spec: &Spec, settings: &Settings, screen: Size) -> Size {
+    let (width, height) = settings.border.size(spec);
+    let at_scale = |scale: i32| {
+        let (width, height) = (width * scale, height * scale);
+        let with_bar = |chrome: i32| (width, height + status::HEIGHT * chrome);
+        with_bar(chrome_scale(with_bar(chrome_scale((width, height)) + 1)))
+    };
+    let (most, share) = match settings.scale {
+        0 => (i32::MAX, SCREEN_SHARE),
+        scale => (scale.into(), 100),
+    };
+    let fits = |&(width, height): &Size| width <= screen.0 && height <= screen.1 * share / 100;
+    (1..=most).map(at_scale).take_while(fits).last().unwrap_or(at_scale(1))
+}
+
+fn title(player: &Player) -> String {
+    let model = player.machine().model().title();
+    let game = player.game.path.as_ref().map(|_| format!("{} - ", player.game.name));
+    format!("{}{model} - beamstep", game.unwrap_or_default())
+}
+
+fn shape(player: &Player, settings: &Settings) -> (Family, u8, Border) {
+    (player.machine().model().family(), settings.scale, settings.border)
+}
+
+pub fn open(player: &Player, settings: &Settings) -> Result<(Host, Frame)> {
+    let frame =
+        Frame { shape: shape(player, settings), title: title(player), is_full_screen: false };
+    let spec = player.machine().spec();
+    Ok((Host::open(&frame.title, |screen| suitable_size(spec, settings, screen))?, frame))
+}
+
+impl App<'_> {
+    /// Keeps the size and the title right for the machine, the game and the settings.
+    pub(super) fn follow_machine(&mut self) {
+        let shape = shape(&self.player, &self.settings);
+        if !self.frame.is_full_screen && std::mem::replace(&mut self.frame.shape, shape) != shape {
+            let size =
+                suitable_size(self.player.machine().spec(), &self.settings, self.host.screen());
+            let resized = self.host.resize(size);
+            self.player.attempt(resized);
+            self.frame.title.clear();
+        }
+        let title = title(&self.player);
+        if self.frame.title != title {
+            self.host.set_title(&title);
+            self.frame.title = title;
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! What the window shows round the guest's picture.
+
+pub mod help;
+mod keycaps;
+pub mod menu;
+pub mod status;

@@ -1,0 +1,227 @@
+//! X11, and Wayland desktops through XWayland.
+//!
+//! minifb makes the window. It reports keys by layout, only samples the mouse, sends every pixel of
+//! every frame and has no full screen, so Xlib does those jobs.
+
+#![allow(unsafe_code)]
+
+mod input;
+mod keys;
+
+use std::ffi::{CStr, c_int, c_long};
+use std::ptr::{null, null_mut};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use minifb::Window;
+use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use x11_dl::xlib::{self, Display, Xlib};
+
+use super::{Desktop, News, Size, create_window};
+use crate::window::ui::{Colour, Rect};
+use input::Signal;
+
+/// A connection of our own, which a thread reads events from.
+pub struct Connection {
+    xlib: Arc<Xlib>,
+    display: *mut Display,
+}
+
+// SAFETY: only one thread at a time has the connection, and Xlib is set up for threads.
+unsafe impl Send for Connection {}
+
+/// Xlib's own handler ends the process, even for a window that someone else has destroyed.
+extern "C" fn ignore_error(_: *mut Display, _: *mut xlib::XErrorEvent) -> c_int {
+    0
+}
+
+impl Connection {
+    pub fn open() -> Option<Self> {
+        let xlib = Arc::new(Xlib::open().ok()?);
+        // SAFETY: these are the first calls to Xlib, and a null name means `DISPLAY`.
+        let display = unsafe {
+            (xlib.XInitThreads)();
+            (xlib.XSetErrorHandler)(Some(ignore_error));
+            (xlib.XOpenDisplay)(null())
+        };
+        (!display.is_null()).then_some(Self { xlib, display })
+    }
+
+    pub fn screen(&self) -> Size {
+        let root = attributes(&self.xlib, self.display, root(&self.xlib, self.display));
+        (root.width, root.height)
+    }
+
+    pub fn open_window(self, size: Size) -> Result<(Window, X11)> {
+        for name in ["WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
+            // SAFETY: the threads that call C libraries start later. minifb has no other way to be
+            // told to use X11.
+            unsafe { std::env::remove_var(name) };
+        }
+        // It is named once it takes keys, since that is when tools that look for it start to type.
+        let window = create_window("", size)?;
+        let Ok(RawDisplayHandle::Xlib(handle)) = window.display_handle().map(|it| it.as_raw())
+        else {
+            bail!("the window is not on the X11 display");
+        };
+        let (sender, signals) = channel();
+        let desktop = X11 {
+            xlib: Arc::clone(&self.xlib),
+            display: handle.display.map_or(null_mut(), |display| display.as_ptr().cast()),
+            id: window.get_window_handle() as xlib::Window,
+            screen: self.screen(),
+            size_in_a_frame: size,
+            signals,
+        };
+        desktop.take_over();
+        input::listen(self, desktop.id, sender);
+        Ok((window, desktop))
+    }
+}
+
+fn root(xlib: &Xlib, display: *mut Display) -> xlib::Window {
+    // SAFETY: the display is open.
+    unsafe { (xlib.XDefaultRootWindow)(display) }
+}
+
+fn attributes(xlib: &Xlib, display: *mut Display, id: xlib::Window) -> xlib::XWindowAttributes {
+    // SAFETY: the display is open, and zero is valid in every field.
+    unsafe {
+        let mut attributes = std::mem::zeroed();
+        (xlib.XGetWindowAttributes)(display, id, &mut attributes);
+        attributes
+    }
+}
+
+pub struct X11 {
+    xlib: Arc<Xlib>,
+    /// minifb's connection, which stays open for as long as this lives.
+    display: *mut Display,
+    id: xlib::Window,
+    screen: Size,
+    size_in_a_frame: Size,
+    signals: Receiver<Signal>,
+}
+
+impl X11 {
+    fn atom(&self, name: &CStr) -> xlib::Atom {
+        // SAFETY: the display is open.
+        unsafe { (self.xlib.XInternAtom)(self.display, name.as_ptr(), xlib::False) }
+    }
+
+    fn is_managed(&self) -> bool {
+        let root = attributes(&self.xlib, self.display, root(&self.xlib, self.display));
+        root.all_event_masks & xlib::SubstructureRedirectMask != 0
+    }
+
+    /// Leaves minifb only the events about size, since just one client may have the mouse buttons.
+    fn take_over(&self) {
+        let Self { xlib, display, id, .. } = self;
+        let name = c"beamstep".as_ptr().cast_mut();
+        let mut class = xlib::XClassHint { res_name: name, res_class: name };
+        let process = std::process::id() as c_long;
+        // SAFETY: the display is open, and Xlib only reads the hint and the one long.
+        unsafe {
+            (xlib.XSelectInput)(*display, *id, xlib::StructureNotifyMask);
+            (xlib.XSetClassHint)(*display, *id, &mut class);
+            let (property, kind) = (self.atom(c"_NET_WM_PID"), xlib::XA_CARDINAL);
+            let (mode, value) = (xlib::PropModeReplace, (&raw const process).cast());
+            (xlib.XChangeProperty)(*display, *id, property, kind, 32, mode, value, 1);
+            if !self.is_managed() {
+                (xlib.XSetInputFocus)(*display, *id, xlib::RevertToPointerRoot, xlib::CurrentTime);
+            }
+            (xlib.XSync)(*display, xlib::False);
+        }
+    }
+}
+
+impl Desktop for X11 {
+    fn wait(&mut self, window: &mut Window, time: Duration) -> News {
+        let mut news = News::default();
+        let first = self.signals.recv_timeout(time);
+        let signals: Vec<_> = first.into_iter().chain(self.signals.try_iter()).collect();
+        // minifb's update waits for the server, which a busy one would turn into a gap in the sound.
+        // SAFETY: the display is open.
+        let has_events = unsafe { (self.xlib.XPending)(self.display) } > 0;
+        if has_events || signals.iter().any(|signal| matches!(signal, Signal::Exposed)) {
+            window.update();
+        }
+        for signal in signals {
+            match signal {
+                Signal::Event(event) => news.events.push(event),
+                Signal::Exposed => news.exposed = true,
+                Signal::Destroyed => news.closed = true,
+            }
+        }
+        news
+    }
+
+    fn present(&mut self, window: &mut Window, pixels: &[Colour], changed: &[Rect]) -> Result<()> {
+        let (width, height) = window.get_size();
+        let data = pixels[..width * height].as_ptr().cast_mut().cast();
+        let Self { xlib, display, id, .. } = self;
+        // SAFETY: minifb has checked that a pixel of the default visual takes 32 bits. Xlib only
+        // reads `data`, clips each area to the image, and does not free what it is not left with.
+        unsafe {
+            let screen = (xlib.XDefaultScreen)(*display);
+            let visual = (xlib.XDefaultVisual)(*display, screen);
+            let depth = (xlib.XDefaultDepth)(*display, screen) as u32;
+            let (width, height, format) = (width as u32, height as u32, xlib::ZPixmap);
+            let image =
+                (xlib.XCreateImage)(*display, visual, depth, format, 0, data, width, height, 32, 0);
+            if image.is_null() {
+                bail!("X11 cannot make an image of {width} by {height} pixels");
+            }
+            let context = (xlib.XDefaultGC)(*display, screen);
+            for &Rect { x, y, width, height } in changed {
+                let (width, height) = (width as u32, height as u32);
+                (xlib.XPutImage)(*display, *id, context, image, x, y, x, y, width, height);
+            }
+            (*image).data = null_mut();
+            (xlib.XDestroyImage)(image);
+            (xlib.XFlush)(*display);
+        }
+        Ok(())
+    }
+
+    fn resize(&mut self, _: &mut Window, (width, height): Size) -> Result<()> {
+        let (x, y) = ((self.screen.0 - width).max(0) / 2, (self.screen.1 - height).max(0) / 2);
+        // SAFETY: the display is open.
+        unsafe {
+            (self.xlib.XMoveResizeWindow)(self.display, self.id, x, y, width as u32, height as u32);
+            (self.xlib.XFlush)(self.display);
+        }
+        Ok(())
+    }
+
+    fn fill_screen(&mut self, window: &mut Window, on: bool) -> Result<()> {
+        if !self.is_managed() {
+            let (width, height) = window.get_size();
+            let before =
+                std::mem::replace(&mut self.size_in_a_frame, (width as i32, height as i32));
+            return self.resize(window, if on { self.screen } else { before });
+        }
+        const FROM_AN_APPLICATION: c_long = 1;
+        let state = self.atom(c"_NET_WM_STATE_FULLSCREEN") as c_long;
+        let mut request = xlib::XEvent::from(xlib::XClientMessageEvent {
+            type_: xlib::ClientMessage,
+            serial: 0,
+            send_event: xlib::True,
+            display: self.display,
+            window: self.id,
+            message_type: self.atom(c"_NET_WM_STATE"),
+            format: 32,
+            data: [on.into(), state, 0, FROM_AN_APPLICATION, 0].into(),
+        });
+        let mask = xlib::SubstructureRedirectMask | xlib::SubstructureNotifyMask;
+        // SAFETY: the display is open.
+        unsafe {
+            let root = root(&self.xlib, self.display);
+            (self.xlib.XSendEvent)(self.display, root, xlib::False, mask, &mut request);
+            (self.xlib.XFlush)(self.display);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! The cheats of a POK file, switched on and off.
+
+use anyhow::{Context, Result};
+
+use super::Player;
+use crate::machine::Event;
+use crate::media::{self, Media, Poke};
+use crate::signal::Model;
+
+/// For a poke whose value the file leaves to the player. It is nearly always a count of lives.
+const CHOSEN_VALUE: u8 = 99;
+const BANK_BYTES: usize = 0x4000;
+
+pub struct Cheat {
+    cheat: media::Cheat,
+    /// While it is on, what each poke replaced.
+    replaced: Option<Vec<u8>>,
+}
+
+impl Cheat {
+    pub(super) fn all_in(media: Media) -> Vec<Self> {
+        let Media::Cheats(cheats) = media else { return Vec::new() };
+        cheats.0.into_iter().map(|cheat| Self { cheat, replaced: None }).collect()
+    }
+
+    pub fn name(&self) -> &str {
+        &self.cheat.name
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.replaced.is_some()
+    }
+}
+
+impl Player {
+    pub fn switch_cheat(&mut self, index: usize) -> Result<()> {
+        let cheat = self.game.cheats.get_mut(index).context("there is no such cheat")?;
+        let (machine, pokes) = (self.session.machine_mut(), &cheat.cheat.pokes);
+        let has_banks = machine.model() != Model::Zx48;
+        let bank_of = |poke: &Poke| poke.bank.filter(|_| has_banks);
+        let hardware = machine.hardware();
+        let read = |poke: &Poke| match bank_of(poke).and_then(|bank| hardware.bank_offset(bank)) {
+            Some(start) => hardware.ram()[start as usize + usize::from(poke.address) % BANK_BYTES],
+            None => hardware.peek(poke.address),
+        };
+        let values = cheat.replaced.take().unwrap_or_else(|| {
+            cheat.replaced = Some(pokes.iter().map(read).collect());
+            pokes.iter().map(|poke| poke.value.unwrap_or(CHOSEN_VALUE)).collect()
+        });
+        for (poke, value) in pokes.iter().zip(values) {
+            match bank_of(poke) {
+                Some(bank) => {
+                    machine.apply(Event::PokeBank { bank, address: poke.address, value })?
+                }
+                None => machine.poke(poke.address, &[value]),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,262 @@
+//! The machine in the window, with its game, its past and whatever is being done for the user.
+//! None of it needs a display.
+
+mod captures;
+mod cheats;
+mod keeping;
+mod opening;
+mod slots;
+mod transcript;
+
+use anyhow::Result;
+
+use keeping::Keeper;
+pub use opening::Game;
+pub use slots::SLOTS;
+use transcript::Transcript;
+
+use super::keys::GuestKeys;
+use super::notices::Kind;
+use super::shelf::Shelf;
+use crate::audio::SAMPLE_RATE;
+use crate::debug::timeline::{Direction, Stride, Timeline};
+use crate::hardware::PlaybackStatus;
+use crate::machine::{Event, Machine, Operator, Options};
+use crate::media::DeckState;
+use crate::script::capture::Capture;
+use crate::script::{self, Run, Session};
+
+/// A Spectrum's firmware stops listening for a second once it has heard a leader begin.
+const LOADER_PAUSE_FRAMES: u32 = 60;
+
+/// What the operator is at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    /// Booting and typing the command for a tape, until the machine first listens to it.
+    StartingTape,
+    WatchingTape,
+    /// Starting any other program.
+    Starting,
+    Pasting,
+}
+
+pub struct Player {
+    pub session: Session,
+    pub timeline: Timeline,
+    pub paused: bool,
+    pub keys: GuestKeys,
+    pub game: Game,
+    pub shelf: Shelf,
+    pub real_time_tape: bool,
+    /// Samples a second for the mixer to make.
+    pub sample_rate: u32,
+    /// What the user has yet to be told.
+    pub news: Vec<(Kind, String)>,
+    /// What the user has chosen for the next machine.
+    options: Options,
+    operator: Option<(Operator, Errand)>,
+    /// The frame that the operator and the keys have had their turn for.
+    prepared_frame: Option<u64>,
+    /// Frames since the program last listened to the tape.
+    deaf_frames: u32,
+    keeper: Keeper,
+    captures: Vec<Capture>,
+    transcript: Option<Transcript>,
+}
+
+impl Player {
+    /// A player for a machine that has just been switched on.
+    pub fn new(mut session: Session, shelf: Shelf) -> Self {
+        let mut keys = GuestKeys::default();
+        keys.meet(session.machine(), true);
+        Self {
+            timeline: Timeline::new(session.machine_mut()),
+            paused: false,
+            keys,
+            game: Game::basic(session.machine().model(), &shelf),
+            shelf,
+            real_time_tape: false,
+            sample_rate: SAMPLE_RATE,
+            news: Vec::new(),
+            options: session.options().clone(),
+            operator: None,
+            prepared_frame: None,
+            deaf_frames: u32::MAX,
+            keeper: Keeper::default(),
+            captures: Vec::new(),
+            transcript: None,
+
+            session,
+        }
+    }
+
+    pub fn machine(&self) -> &Machine {
+        self.session.machine()
+    }
+
+    pub fn errand(&self) -> Option<Errand> {
+        self.operator.as_ref().map(|&(_, errand)| errand)
+    }
+
+    pub fn tell(&mut self, kind: Kind, text: impl Into<String>) {
+        self.news.push((kind, text.into()));
+    }
+
+    /// Tells the user of an error, and carries on.
+    pub fn attempt(&mut self, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.tell(Kind::Error, format!("{error:#}"));
+        }
+    }
+
+    pub fn is_loading_tape(&self) -> bool {
+        let is_moving = self.machine().hardware().deck().status().state == DeckState::Moving;
+        is_moving && self.deaf_frames < LOADER_PAUSE_FRAMES
+    }
+
+    /// Whether there is nothing to watch, so that the machine may run as fast as the host can.
+    pub fn is_hurrying(&self) -> bool {
+        let uses_tape = self.is_loading_tape() || self.is_saving_tape();
+        match self.errand() {
+            Some(Errand::Starting) => true,
+            Some(Errand::Pasting) if self.keys.is_typing() => true,
+            errand => !self.real_time_tape && (uses_tape || errand == Some(Errand::StartingTape)),
+        }
+    }
+
+    /// Types `text` on the guest.
+    pub fn paste(&mut self, text: &str) -> Result<()> {
+        let is_free = matches!(self.errand(), None | Some(Errand::WatchingTape));
+        anyhow::ensure!(is_free, "the machine is still busy, so nothing was pasted");
+        let operator = Operator::typing(self.machine(), &text.replace('\t', " "))?;
+        self.take_control();
+        self.operator = Some((operator, Errand::Pasting));
+        Ok(())
+    }
+
+    pub fn stop_pasting(&mut self) {
+        if self.operator.take_if(|(_, errand)| *errand == Errand::Pasting).is_some() {
+            self.session.machine_mut().set_keys(Default::default());
+        }
+    }
+
+    pub fn apply(&mut self, event: Event) -> Result<()> {
+        if matches!(event, Event::Reset) {
+            self.operator = None;
+            self.session.machine_mut().set_keys(Default::default());
+            self.keys.meet(self.session.machine(), true);
+        }
+        self.session.machine_mut().apply(event)
+    }
+
+    /// Gives the operator and the host's keys their turn, once a frame.
+    fn prepare_frame(&mut self) {
+        self.timeline.record(self.session.machine_mut());
+        let is_replaying = self.timeline.is_replaying();
+        let frame = Some(self.machine().beam().frame);
+        if std::mem::replace(&mut self.prepared_frame, frame) == frame {
+            return;
+        }
+        if is_replaying {
+            self.keeper.start_another_tape();
+        } else {
+            let acted = self.let_operator_act();
+            self.attempt(acted);
+            self.prepared_frame = Some(self.machine().beam().frame);
+        }
+        // A key would spoil what the operator is typing, so it waits.
+        if matches!(self.errand(), None | Some(Errand::WatchingTape)) {
+            self.keys.prepare_frame(self.session.machine_mut(), is_replaying);
+        }
+    }
+
+    fn let_operator_act(&mut self) -> Result<()> {
+        let Some((mut operator, mut errand)) = self.operator.take() else { return Ok(()) };
+        let before = self.machine().now();
+        let is_busy = operator.act(self.session.machine_mut());
+        self.news.extend(operator.take_notes().into_iter().map(|note| (Kind::Note, note)));
+        if errand == Errand::WatchingTape && self.machine().now() < before {
+            errand = Errand::StartingTape;
+        } else if errand == Errand::StartingTape && self.is_loading_tape() {
+            errand = Errand::WatchingTape;
+        }
+        if is_busy? {
+            self.operator = Some((operator, errand));
+        }
+        Ok(())
+    }
+
+    /// Runs to the end of the frame, and tells whether it got there.
+    pub fn run_frame(&mut self) -> bool {
+        self.prepare_frame();
+        let was_playing_back = self.playback_progress().is_some();
+        let mixer = self.session.machine_mut().mixer_mut();
+        mixer.set_on(true);
+        mixer.set_sample_rate(self.sample_rate.into());
+        self.timeline.run_frame(self.session.machine_mut());
+        let is_listening = self.machine().hardware().is_listening();
+        self.deaf_frames = if is_listening { 0 } else { self.deaf_frames.saturating_add(1) };
+        self.frame_ended();
+        self.comment(was_playing_back);
+        true
+    }
+
+    /// Tells what a frame has shown: that the machine is too small, or that a recording is over.
+    fn comment(&mut self, was_playing_back: bool) {
+        if self.operator.is_none() {
+            let mut heard = script::Transcript::default();
+            Run::new(&mut self.session, &mut heard).warn_of_small_machine();
+            self.news.extend(heard.notes.into_iter().map(|note| (Kind::Note, note)));
+        }
+        match self.machine().hardware().playback().filter(|_| was_playing_back) {
+            Some(PlaybackStatus::Ended { .. }) => {
+                self.tell(Kind::Note, "The recording has ended. The keys are yours.");
+            }
+            Some(PlaybackStatus::LostStep { frame, .. }) => {
+                self.tell(Kind::Error, format!("The recording lost step in its frame {frame}."));
+            }
+            _ => {}
+        }
+    }
+
+    /// How far an RZX recording has got, from 0 to 1, while it is playing.
+    pub fn playback_progress(&self) -> Option<f64> {
+        match self.machine().hardware().playback()? {
+            PlaybackStatus::Playing { frame, frames } => {
+                Some(f64::from(frame) / f64::from(frames.max(1)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Pauses, and takes one step.
+    pub fn step(&mut self, stride: Stride, direction: Direction) {
+        self.set_paused(true);
+        if direction == Direction::Forward {
+            self.prepare_frame();
+        }
+        self.timeline.step(self.session.machine_mut(), stride, direction);
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+        if paused {
+            self.keys.sequencer = Default::default();
+        }
+    }
+
+    /// Goes back some frames, or as far as is on record.
+    pub fn rewind(&mut self, frames: u64) {
+        let frame = self.machine().beam().frame.saturating_sub(frames);
+        self.timeline.go_to_frame(self.session.machine_mut(), frame);
+    }
+
+    /// Ends any replay of the recorded future, so that play goes on from here. An operator that is
+    /// still at work needs that future, and keeps it.
+    pub fn take_control(&mut self) {
+        if self.timeline.is_replaying() && self.operator.is_none() {
+            let applied = self.apply(Event::Keys(Default::default()));
+            self.attempt(applied);
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Opening files, and putting tapes and discs in.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::cheats::Cheat;
+use super::{Errand, Player};
+use crate::machine::firmware::MissingFirmware;
+use crate::machine::{Event, Machine, Operator, Options};
+use crate::media::{self, Media, Opened};
+use crate::script::{Host, Run, Start, is_script};
+use crate::signal::Model;
+use crate::window::Launch;
+use crate::window::notices::Kind;
+use crate::window::shelf::Shelf;
+
+/// What the machine was started with.
+pub struct Game {
+    /// None for the bare machine.
+    pub path: Option<PathBuf>,
+    pub name: String,
+    /// Where its slots and the tapes that it saves go.
+    pub folder: PathBuf,
+    /// Its other sides and parts.
+    pub sides: Vec<PathBuf>,
+    pub cheats: Vec<Cheat>,
+    /// The slot that F2 and F3 use.
+    pub slot: u8,
+}
+
+impl Game {
+    pub fn basic(model: Model, shelf: &Shelf) -> Self {
+        let name = model.to_string();
+        let folder = shelf.folder_for(&name, name.as_bytes());
+        Self { path: None, name, folder, sides: Vec::new(), cheats: Vec::new(), slot: 1 }
+    }
+
+    fn of_file(path: &Path, in_archive: Vec<PathBuf>, shelf: &Shelf) -> Self {
+        let path = std::path::absolute(path).unwrap_or(path.into());
+        let name =
+            media::printable(&path.file_stem().unwrap_or_default().to_string_lossy()).to_string();
+        let content = media::read_limited(&path);
+        let folder = shelf
+            .folder_for(&name, content.as_deref().unwrap_or(path.as_os_str().as_encoded_bytes()));
+        let sides = if in_archive.is_empty() {
+            sides_beside(&path)
+        } else {
+            [in_archive, vec![path.clone()]].concat()
+        };
+        let cheats =
+            ["pok", "POK"].into_iter().find_map(|it| media::open(&path.with_extension(it)).ok());
+        let cheats = cheats.map(|opened| Cheat::all_in(opened.media)).unwrap_or_default();
+        Self { path: Some(path), name, folder, sides, cheats, slot: 1 }
+    }
+}
+
+/// The files whose names differ from this one's in one character, as those of two sides do, and
+/// then the file itself.
+fn sides_beside(path: &Path) -> Vec<PathBuf> {
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().as_encoded_bytes().to_vec();
+    let own = stem(path);
+    let is_side = |other: &PathBuf| {
+        let (theirs, is_alike) = (stem(other), other.extension() == path.extension());
+        is_alike
+            && theirs.len() == own.len()
+            && own.iter().zip(theirs).filter(|&(&a, b)| a != b).count() == 1
+    };
+    let entries = fs::read_dir(path.with_file_name("")).into_iter().flatten().flatten();
+    let mut sides: Vec<_> = entries.map(|entry| entry.path()).filter(is_side).collect();
+    sides.sort();
+    sides.extend((!sides.is_empty()).then(|| path.to_owned()));
+    sides
+}
+
+impl Player {
+    /// Does what the command line asks. A plain file is left to load in view.
+    pub fn launch(&mut self, launch: &Launch, host: &mut dyn Host) -> Result<()> {
+        let Launch { start, record, debug, watch, .. } = launch;
+        let program = start.file.as_deref().filter(|path| !is_script(path));
+        start.typed_lines()?;
+        ensure!(
+            record.is_none() || program == start.file.as_deref(),
+            "`--record` cannot go on from a script"
+        );
+        if let Some(path) = program {
+            // A script must start from the disc as anyone else has it.
+            self.load(path, &self.options.clone(), record.is_none())?;
+        } else if let Some(path) = &start.file {
+            self.game = Game::of_file(path, Vec::new(), &self.shelf);
+        }
+        let rest =
+            Start { file: start.file.clone().filter(|_| program.is_none()), ..start.clone() };
+        let has_more = rest.file.is_some() || !rest.lines.is_empty() || rest.to_line.is_some();
+        if has_more || *debug || *watch || record.is_some() {
+            if let Some((operator, _)) = self.operator.take() {
+                Run::new(&mut self.session, host)
+                    .attend(operator)
+                    .with_context(|| self.game.name.clone())?;
+            }
+            program.inspect(|path| self.session.loaded(path));
+            let generation = self.session.generation();
+            if let Some(path) = record {
+                self.record_play(path, program)?;
+            }
+            rest.run(&mut self.session, host)?;
+            ensure!(
+                record.is_none() || self.session.generation() == generation,
+                "`--record` cannot follow a `load` or `machine` line\nhelp: give FILE and `--machine` instead"
+            );
+            self.keys.meet(self.session.machine(), self.machine().now() == 0 && program.is_none());
+        }
+        self.paused = *debug;
+        Ok(())
+    }
+
+    /// Starts a file on a fresh machine. If that fails, the old one goes on.
+    pub fn open(&mut self, path: &Path, host: &mut dyn Host) -> Result<()> {
+        if is_script(path) {
+            let start = Start {
+                file: Some(path.into()),
+                machine: self.options.clone(),
+                ..Start::default()
+            };
+            let session = start.open(host)?;
+            self.close();
+            self.session = session;
+            self.begin(Game::of_file(path, Vec::new(), &self.shelf), None);
+            return Ok(());
+        }
+        let loaded = self.load(path, &self.options.clone(), true);
+        let has_chosen = self.options.model.is_some() || self.options.rom.is_some();
+        if has_chosen && loaded.as_ref().is_err_and(|error| !error.is::<MissingFirmware>()) {
+            // The machine was chosen for another file, and this one may be for another family.
+            let open = Options { model: None, rom: None, ..self.options.clone() };
+            return self.load(path, &open, true);
+        }
+        loaded
+    }
+
+    fn load(&mut self, path: &Path, options: &Options, takes_copy: bool) -> Result<()> {
+        let mut opened = media::open(path)?;
+        if let Media::Cheats(_) = opened.media {
+            self.game.cheats = Cheat::all_in(opened.media);
+            self.tell(Kind::Note, "Its cheats are in the menu, under Pokes and cheats.");
+            return Ok(());
+        }
+        let disc = self.disc_to_keep(&mut opened, takes_copy)?;
+        let Opened { name, media, notes, others, .. } = opened;
+        let (machine, operator) = Operator::loading(&media, options).context(name)?;
+        self.close();
+        self.session.adopt_symbols(path, Some(&media), true);
+        self.session.replace_machine(machine);
+        self.news.extend(notes.into_iter().map(|note| (Kind::Note, note)));
+        let errand = match media {
+            Media::Tape(_) => Errand::StartingTape,
+            _ => Errand::Starting,
+        };
+        self.begin(Game::of_file(path, others, &self.shelf), Some((operator, errand)));
+        self.keeper.disc = disc;
+        // The list is a convenience, and no reason to trouble someone whose home is read-only.
+        self.shelf.remember(path).ok();
+        Ok(())
+    }
+
+    /// Starts the game again on another model, or shows that model's BASIC.
+    pub fn switch_to(&mut self, model: Model) -> Result<()> {
+        let options = Options { model: Some(model), rom: None, ..self.options.clone() };
+        let machine = Machine::new(&options)?;
+        let same_family = model.family() == self.machine().model().family();
+        match self.game.path.clone().filter(|path| same_family && !is_script(path)) {
+            Some(path) => self.load(&path, &options, true)?,
+            None => {
+                self.close();
+                self.session.replace_machine(machine);
+                self.begin(Game::basic(model, &self.shelf), None);
+            }
+        }
+        self.options = options;
+        Ok(())
+    }
+
+    fn begin(&mut self, game: Game, operator: Option<(Operator, Errand)>) {
+        self.keys.meet(self.session.machine(), game.path.is_none());
+        (self.game, self.operator, self.deaf_frames) = (game, operator, u32::MAX);
+        (self.paused, self.prepared_frame, self.keeper) = (false, None, Default::default());
+    }
+
+    /// Puts a tape or a disc in, and leaves the program running.
+    pub fn insert(&mut self, path: &Path) -> Result<()> {
+        let mut opened = media::open(path)?;
+        self.keep_saves();
+        let disc = self.disc_to_keep(&mut opened, !self.is_recording_play())?;
+        let event = match opened.media {
+            Media::Tape(tape) => Event::InsertTape(tape),
+            Media::Disc(disc) => Event::InsertDisc(disc),
+            _ => bail!("{}: only a tape or a disc can be inserted\nhelp: F4 opens it", opened.name),
+        };
+        self.apply(event.clone()).context(opened.name)?;
+        self.keeper.disc = disc.or(self.keeper.disc.take());
+        if let Some(transcript) = &mut self.transcript {
+            transcript.recorder.name_insertion(&event, path);
+        }
+        self.tell(
+            Kind::Done,
+            format!("Inserted {}", path.file_name().unwrap_or_default().display()),
+        );
+        self.news.extend(opened.notes.into_iter().map(|note| (Kind::Note, note)));
+        Ok(())
+    }
+
+    /// Writes out all that belongs to this machine, before it is replaced or the window closes.
+    pub fn close(&mut self) {
+        self.keep_everything();
+        self.finish_captures();
+    }
+}

@@ -1,0 +1,84 @@
+//! A player with no window, and a folder for all that it keeps.
+
+use beamstep::script::{Start, Transcript};
+use beamstep::window::Launch;
+use beamstep::window::event::{HostKey, Modifiers};
+use beamstep::window::keys::{Arrows, Finger};
+use beamstep::window::notices::Kind;
+use beamstep::window::player::Player;
+use beamstep::window::shelf::Shelf;
+
+use crate::common::{Folder, project_file};
+
+pub fn launch_of(file: &str) -> Launch {
+    Launch {
+        start: Start { file: Some(project_file(file)), ..Start::default() },
+        ..Launch::default()
+    }
+}
+
+pub fn player(folder: &Folder, launch: &Launch) -> Player {
+    let [settings, data, captures] =
+        ["settings.toml", "data", "captures"].map(|name| folder.path(name));
+    let mut player =
+        Player::new(launch.start.session().unwrap(), Shelf { settings, data, captures });
+    player.launch(launch, &mut Transcript::default()).unwrap();
+    player
+}
+
+pub trait Playing {
+    fn run(&mut self, frames: u32);
+    fn run_until(&mut self, holds: impl Fn(&Player) -> bool);
+    fn shows(&self, text: &str) -> bool;
+    fn value(&self, expression: &str) -> i64;
+    fn press(&mut self, key: HostKey, text: Option<char>);
+    fn release(&mut self, key: HostKey);
+    /// Pastes text, and runs until it has been typed.
+    fn enter(&mut self, text: &str);
+    fn errors(&self) -> Vec<&str>;
+}
+
+impl Playing for Player {
+    fn run(&mut self, frames: u32) {
+        (0..frames).for_each(|_| assert!(self.run_frame()));
+    }
+
+    #[track_caller]
+    fn run_until(&mut self, holds: impl Fn(&Player) -> bool) {
+        for _ in 0..3000 {
+            if holds(self) {
+                return;
+            }
+            self.run(10);
+        }
+        panic!("it never happened: {:#?} {:?}", self.session.text(), self.news);
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.session.text().iter().any(|line| line.contains(text))
+    }
+
+    fn value(&self, expression: &str) -> i64 {
+        self.session.expr(expression).unwrap().value(self.machine()).unwrap()
+    }
+
+    fn press(&mut self, key: HostKey, text: Option<char>) {
+        let mapping = self.keys.mapping(self.machine(), Arrows::Joystick);
+        if let Some(stroke) = mapping.stroke(key, Modifiers::default(), text) {
+            self.keys.sequencer.press(Finger::Key(key), stroke);
+        }
+    }
+
+    fn release(&mut self, key: HostKey) {
+        self.keys.sequencer.release(Finger::Key(key));
+    }
+
+    fn enter(&mut self, text: &str) {
+        self.paste(text).unwrap();
+        self.run_until(|player| player.errand().is_none());
+    }
+
+    fn errors(&self) -> Vec<&str> {
+        self.news.iter().filter(|(kind, _)| *kind == Kind::Error).map(|(_, text)| &**text).collect()
+    }
+}

@@ -1,0 +1,19 @@
+//! The window: its parts with no display, and then the whole of it on a virtual one.
+
+#![cfg(feature = "window")]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bench;
+#[cfg(target_os = "linux")]
+mod desktop;
+mod gamepads;
+mod keeping;
+mod keys;
+#[cfg(target_os = "linux")]
+mod on_a_desktop;
+mod picture;
+mod playing;
+mod settings;
+mod sound;

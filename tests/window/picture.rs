@@ -1,0 +1,102 @@
+use beamstep::hardware::Spec;
+use beamstep::machine::Machine;
+use beamstep::signal::{Model, Picture};
+use beamstep::window::ui::{Rect, colour_of};
+use beamstep::window::view::{Border, Look, Placement, View};
+use proptest::prelude::*;
+
+fn spec(model: Model) -> &'static Spec {
+    Machine::new(&model.into()).unwrap().spec()
+}
+
+fn plain(spec: &Spec) -> Look {
+    Look { palette: spec.palette, scanlines: false, blend: false }
+}
+
+fn noise(spec: &Spec) -> Picture {
+    let mut picture = spec.blank_picture();
+    picture
+        .pixels
+        .iter_mut()
+        .zip(0_usize..)
+        .for_each(|(pixel, at)| *pixel = (at * at / 7 % 16) as u8);
+    picture
+}
+
+#[test]
+fn every_pixel_becomes_a_square_of_whole_size() {
+    for (model, scale) in [(Model::Zx48, 4), (Model::Cpc464, 2)] {
+        let (spec, room) = (spec(model), Rect::new(0, 0, 1700, 1300));
+        let (placement, picture) = (Placement::fit(spec, Border::Full, room), noise(spec));
+        let mut pixels = vec![0; 1700 * 1300];
+        View::default().draw(&picture, placement, plain(spec), &mut pixels, 1700);
+        let Rect { x, y, width, height } = placement.target;
+        assert_eq!(
+            (width, height),
+            (picture.width as i32 * scale, picture.shown_height() as i32 * scale)
+        );
+        for (across, down) in
+            (0..width).flat_map(|across| (0..height).step_by(3).map(move |down| (across, down)))
+        {
+            let colour = picture.colour((across / scale) as usize, (down / scale) as usize);
+            assert_eq!(pixels[((y + down) * 1700 + x + across) as usize], colour_of(colour));
+        }
+    }
+}
+
+#[test]
+fn a_cpc_fills_a_1080p_screen_at_the_cost_of_a_little_border() {
+    let placement = Placement::fit(spec(Model::Cpc464), Border::Full, Rect::new(0, 0, 1920, 1032));
+    assert_eq!((placement.target.width, placement.target.height), (1536, 1032));
+}
+
+#[test]
+fn with_no_border_only_the_paper_shows() {
+    let placement = Placement::fit(spec(Model::Zx48), Border::None, Rect::new(0, 0, 800, 600));
+    assert_eq!(placement.source, Rect::new(48, 48, 256, 192));
+    assert_eq!((placement.target.width, placement.target.height), (768, 576));
+}
+
+#[test]
+fn blending_turns_a_flicker_into_a_steady_half_tone() {
+    let spec = spec(Model::Zx48);
+    let placement = Placement::fit(spec, Border::Full, Rect::new(0, 0, 352, 296));
+    let (mut view, mut pixels, mut picture) =
+        (View::default(), vec![0; 352 * 296], spec.blank_picture());
+    let shown = [15, 0, 15, 0, 0].map(|index| {
+        picture.pixels.fill(index);
+        view.draw(&picture, placement, Look { blend: true, ..plain(spec) }, &mut pixels, 352);
+        pixels[0]
+    });
+    assert_eq!(shown, [0xFF_FF_FF, 0x7F_7F_7F, 0x7F_7F_7F, 0x7F_7F_7F, 0]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn in_a_window_of_any_size_the_changed_areas_are_all_that_changed(
+        (width, height) in (1..1200, 0..900),
+        model in prop::sample::select(&[Model::Zx48, Model::Cpc464][..]),
+        border in prop::sample::select(&[Border::Full, Border::Medium, Border::Thin, Border::None][..]),
+        scanlines: bool,
+        changes in prop::collection::vec(any::<prop::sample::Index>(), 0..40),
+    ) {
+        let (spec, stride) = (spec(model), width as usize);
+        let placement = Placement::fit(spec, border, Rect::new(0, 0, width, height));
+        let (look, mut picture, mut view) = (Look { scanlines, ..plain(spec) }, noise(spec), View::default());
+        let mut pixels = vec![0; stride * height as usize];
+        let mut afresh = pixels.clone();
+        view.draw(&picture, placement, look, &mut pixels, stride);
+        let mut on_desktop = pixels.clone();
+        changes.iter().for_each(|change| *change.get_mut(&mut picture.pixels) ^= 7);
+        for area in view.draw(&picture, placement, look, &mut pixels, stride) {
+            for start in (area.y..area.bottom()).map(|y| (y * width + area.x) as usize) {
+                let row = start..start + area.width as usize;
+                on_desktop[row.clone()].copy_from_slice(&pixels[row]);
+            }
+        }
+        View::default().draw(&picture, placement, look, &mut afresh, stride);
+        prop_assert!(on_desktop == afresh);
+    }
+}
