@@ -21,10 +21,11 @@ const CELL_PIXELS: i32 = 8;
 pub fn page(account: &Account, start: &Start) -> String {
     let mut body = String::new();
     if account.analysis.findings.verdict() != Some(Kind::Flicker) {
-        let race = if account.told().is_empty() { busy_frame(account) } else { String::new() };
+        let race =
+            if account.told(|_| true).is_empty() { busy_frame(account) } else { String::new() };
         body += &format!("<section><h2>{}</h2>\n{race}</section>\n", escaped(&account.all_clear()));
     }
-    for finding in account.told() {
+    for finding in account.told(|_| true) {
         let (headline, details) = (account.headline(finding), account.details(finding));
         let evidence = evidence(account, finding);
         body += &format!(
@@ -159,9 +160,7 @@ fn evidence(account: &Account, finding: &Finding) -> String {
             "<b class=\"wrong\">{}</b>",
             if finding.kind() == Kind::Flicker { "wrong pixels" } else { "seams" }
         );
-        let caption = format!(
-            "Frame {frame} as the beam drew it, with the {marked} marked. Point to hide them."
-        );
+        let caption = format!("Frame {frame} as the beam drew it, with the {marked} marked.");
         figure(shown, spec, example.paper, &(pixels(&example.marks) + &rings), &caption)
             + &figure(
                 &replay.meant(finding),

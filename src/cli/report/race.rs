@@ -212,6 +212,17 @@ impl Race<'_> {
         (paths.collect(), authors)
     }
 
+    /// The routine that makes all the writes to the screen during `time`, if one does.
+    fn only_author(&self, time: Range<Ticks>) -> Option<u16> {
+        let writes = self.charts.iter().flat_map(|chart| {
+            let before =
+                |time: Ticks| chart.writes.partition_point(|write| write.write.time < time);
+            &chart.writes[before(time.start)..before(time.end)]
+        });
+        let mut authors = writes.map(|write| author(write.writer, self.blame, self.calls));
+        authors.next().filter(|&first| authors.all(|other| other == first))
+    }
+
     /// What is running: the outermost calls that do not last the whole time, and theirs.
     fn calls_above(&self, authors: &[u16]) -> String {
         let chain = |path: Path| {
@@ -239,8 +250,9 @@ impl Race<'_> {
             for run in running.collect::<Vec<_>>().chunk_by(|one, other| one.1 == other.1) {
                 let (from, to) = (self.x(run[0].0.start), self.x(run[run.len() - 1].0.end));
                 let Some(&path) = run[0].1.filter(|_| to - from > 0.5) else { continue };
-                let rank =
-                    authors.iter().position(|&author| author == self.calls.link(path).routine);
+                let rank = self
+                    .only_author(run[0].0.start..run[run.len() - 1].0.end)
+                    .and_then(|only| authors.iter().position(|&author| author == only));
                 let name = self.names.routine(self.calls, path);
                 let place =
                     [from, row as f64 * ROW_HEIGHT, (to - from - 0.7).max(0.5), ROW_HEIGHT - 1.0];

@@ -28,8 +28,19 @@ impl Account<'_> {
     }
 
     /// The findings that are worth spelling out, worst first.
-    pub fn told(&self) -> Vec<&Finding> {
-        let findings = self.analysis.findings.worst_first();
+    pub fn told(&self, is_wanted: impl Fn(Kind) -> bool) -> Vec<&Finding> {
+        let mut findings = self.analysis.findings.worst_first();
+        // A routine that the beam catches is bound to tear as well.
+        let flickers = findings.iter().filter(|finding| finding.kind() == Kind::Flicker);
+        let caught: Vec<_> = flickers
+            .filter_map(|finding| finding.blame)
+            .flat_map(|blame| [blame.erased_by, blame.drawn_by])
+            .collect();
+        findings.retain(|finding| {
+            let is_caught = finding.blame.is_some_and(|blame| caught.contains(&blame.drawn_by));
+            is_wanted(finding.kind())
+                && (finding.kind() == Kind::Flicker || !is_caught || !is_wanted(Kind::Flicker))
+        });
         let kinds = findings.chunk_by(|one, other| one.kind() == other.kind());
         kinds.flat_map(|kind| kind.iter().take(TOLD_FINDINGS).copied()).collect()
     }
@@ -40,8 +51,8 @@ impl Account<'_> {
         if findings.verdict() != Some(Kind::Flicker) && is_wanted(Kind::Flicker) {
             lines.push(self.all_clear());
         }
-        let told = self.told();
-        for finding in told.iter().filter(|finding| is_wanted(finding.kind())) {
+        let told = self.told(&is_wanted);
+        for finding in &told {
             lines.push(self.headline(finding));
             lines.extend(
                 self.details(finding)

@@ -1,0 +1,208 @@
+//! Programs that flicker, each in every kind of engine.
+
+use serde_json::{Value, json};
+
+use crate::engine::{Background, CPC, Engine, LATE, Method, Program, ZX, check_all};
+
+fn with(main: &'static str, more: &'static str) -> impl Iterator<Item = Engine<'static>> {
+    Engine::all_kinds().into_iter().map(move |engine| Engine { main, more, ..engine })
+}
+
+fn is_blamed(engine: &Engine, json: &Value) -> bool {
+    let (worst, [eraser, drawer]) = (&json["findings"][0], engine.routines());
+    json["verdict"] == "flicker"
+        && worst["erased_by"]["symbol"] == eraser
+        && worst["drawn_by"]["symbol"] == drawer
+}
+
+fn hits(frames: u64) -> impl Fn(&Engine, &Value) -> bool {
+    move |engine, json| is_blamed(engine, json) && json["findings"][0]["frames_hit"] == frames
+}
+
+#[test]
+fn sprites_that_are_late_in_every_frame_flicker_in_every_frame() {
+    check_all(with(LATE, ""), hits(100));
+    check_all(with(LATE, "").map(|engine| Engine { step: 1, size: (4, 8), ..engine }), is_blamed);
+}
+
+#[test]
+fn the_area_is_in_the_machines_own_pixels_from_the_papers_corner() {
+    let area =
+        |engine: Engine| Engine { main: LATE, ..engine }.analyse()["findings"][0]["area"].clone();
+    assert_eq!(area(ZX), json!({"x": 16, "y": 8, "width": 80, "height": 40}));
+    assert_eq!(area(CPC), json!({"x": 8, "y": 8, "width": 40, "height": 40}));
+    let in_mode_0 = Engine { handler: "ld bc,$7F8C / out (c),c", ..CPC };
+    assert_eq!(area(in_mode_0), json!({"x": 4, "y": 8, "width": 20, "height": 40}));
+}
+
+#[test]
+fn a_sprite_that_jumps_its_whole_width_flickers() {
+    let plain = |engine: &Engine| engine.background != Background::Noise;
+    let at_half_rate = "call frame / call frame / call erase / call move / delay 24000 / call draw";
+    for main in [LATE, at_half_rate] {
+        check_all(
+            with(main, "").filter(plain).map(|engine| Engine { step: 4, ..engine }),
+            is_blamed,
+        );
+    }
+}
+
+#[test]
+fn an_update_in_the_interrupt_handler_flickers() {
+    let handler = "call erase / delay 24000 / call draw";
+    for main in ["halt", "jr $", "inc hl"] {
+        check_all(
+            [Engine { main, handler, ..ZX }, Engine { main, handler, method: Method::Xor, ..ZX }],
+            hits(100),
+        );
+    }
+}
+
+#[test]
+fn a_game_that_waits_by_polling_memory_flickers() {
+    let main = "ld hl,ticks / ld a,(hl) / poll: cp (hl) / jr z,poll / call erase / delay 50000 / call draw";
+    check_all(
+        [Engine { main, more: "ticks: db 0", handler: "ld hl,ticks / inc (hl)", ..ZX }],
+        hits(100),
+    );
+}
+
+#[test]
+fn one_late_update_among_good_ones_is_found_with_its_frame() {
+    let main = "call frame / every 50, spawn";
+    for more in [
+        "spawn: call erase / delay 24000 / call draw / ret",
+        "spawn: call erase / delay 56000 / call draw / ret",
+    ] {
+        check_all(with(main, more), |engine, json| {
+            let frames = &json["findings"][0]["hit"];
+            hits(2)(engine, json) && frames[0] == json["findings"][0]["first_frame"]
+        });
+    }
+}
+
+#[test]
+fn an_erase_that_outlasts_a_frame_flickers() {
+    check_all(
+        with("call frame / call frame / call erase / delay 110000 / call draw", ""),
+        is_blamed,
+    );
+}
+
+#[test]
+fn a_game_that_never_waits_flickers() {
+    check_all(
+        with("call erase / call move / delay 12000 / call draw / delay 91000", ""),
+        is_blamed,
+    );
+    check_all(with("call erase / delay 3000 / call draw / delay 21000", ""), is_blamed);
+}
+
+#[test]
+fn a_sprite_left_erased_across_a_wait_drops_out() {
+    let main = "call frame / delay 40000 / call redraw / every 30, lift";
+    let more = "lift: call erase / ld a,1 / ld (lifted),a / ret / lifted: db 0 / \
+                redraw: ld hl,lifted / ld a,(hl) / ld (hl),0 / or a / call z,erase / call move / call draw / ret";
+    for step in [0, 1] {
+        check_all(with(main, more).map(|engine| Engine { step, ..engine }), |_, json| {
+            json["findings"][0]["cause"] == "dropout"
+                && (3..=4).contains(&json["findings"][0]["frames_hit"].as_u64().unwrap())
+        });
+    }
+}
+
+#[test]
+fn a_still_sprite_that_is_only_ever_redrawn_across_a_wait_drops_out() {
+    let engines = with(
+        "call frame / every 40, renew",
+        "renew: call erase / call frame / call move / call draw / ret",
+    );
+    let plain = engines.filter(|engine| engine.background != Background::Noise);
+    check_all(plain.map(|engine| Engine { step: 3, ..engine }), |engine, json| {
+        is_blamed(engine, json) && json["findings"][0]["cause"] == "dropout"
+    });
+}
+
+#[test]
+fn a_wait_between_erase_and_draw_does_not_hide_the_race() {
+    let cpc = with("call frame / call erase / halt / halt / call draw", "").filter(Engine::is_cpc);
+    check_all(cpc, hits(100));
+    let main = "delay 24000 / call draw / delay 24000 / call erase / call frame";
+    let starts_drawn = |engine: &Engine| {
+        matches!(engine.method, Method::Opaque | Method::Stack | Method::Attributes)
+    };
+    check_all(with(main, "").filter(starts_drawn), is_blamed);
+}
+
+#[test]
+fn a_screen_that_is_cleared_for_every_update_flickers() {
+    let main = "call frame / call clear / call draw / call frame / call frame";
+    check_all([Engine { main, ..ZX }], |_, json| {
+        json["findings"][0]["erased_by"]["symbol"] == "clear"
+    });
+    let main = "call frame / call clear / call paint / call frame";
+    check_all([Engine { main, background: Background::Stripes, ..ZX }], |_, json| {
+        json["verdict"] == "flicker" && json["findings"][0]["erased_by"]["symbol"] == "clear"
+    });
+}
+
+#[test]
+fn the_larger_models_flicker_too() {
+    check_all(["zx128", "cpc6128"].map(|machine| Engine { machine, main: LATE, ..ZX }), hits(100));
+}
+
+#[test]
+fn the_second_screen_of_a_128k_is_watched_wherever_it_is_paged() {
+    let source = "org $8000 / di / ld sp,$B000 / ld bc,$7FFD / ld a,$1F / out (c),a / \
+                  ld hl,$D800 / ld de,$D801 / ld bc,767 / ld (hl),56 / ldir / ld iy,$5C3A / im 1 / ei / \
+                  main: halt / xor a / call erase / ld bc,1000 / think: dec bc / ld a,b / or c / jr nz,think / \
+                  cpl / call draw / jr main / \
+                  erase: ld ($C005),a / ret / draw: ld ($C005),a / ret";
+    let json = Program::assemble("zx128", source).json("flicker", &[]);
+    assert_eq!(json["findings"][0]["area"], json!({"x": 40, "y": 0, "width": 8, "height": 1}));
+    assert_eq!(json["findings"][0]["frames_hit"], 100);
+}
+
+#[test]
+fn code_that_calls_nothing_is_named_by_its_labels() {
+    let main = "halt / ld hl,$4020 / ld b,8 / wipe: ld (hl),0 / inc h / djnz wipe / delay 20000 / \
+                ld hl,$4020 / ld b,8 / put: ld (hl),60 / inc h / djnz put";
+    let worst = &Engine { main, ..ZX }.analyse()["findings"][0];
+    assert_eq!([&worst["erased_by"]["symbol"], &worst["drawn_by"]["symbol"]], ["wipe", "put"]);
+}
+
+#[test]
+fn sync_names_the_finished_picture_where_waits_do_not() {
+    // Erased for most of a slow pass, this is a blink unless the author says otherwise.
+    let main = "call erase / delay 150000 / call draw / shown: delay 160000";
+    let program = Engine { main, ..ZX }.build();
+    assert_ne!(program.json("flicker", &[])["verdict"], "flicker");
+    assert!(is_blamed(&ZX, &program.json("flicker", &["--sync", "shown"])));
+    program
+        .command("flicker", &["--sync", "start"])
+        .assert_status(2)
+        .assert_says("never got to `--sync`");
+}
+
+#[test]
+fn the_frames_hit_are_those_whose_pictures_lack_a_sprite() {
+    for (machine, pause) in [("zx48", 83_000), ("zx48", 31_000), ("cpc464", 97_000)] {
+        let main = format!("call erase / delay 4000 / call draw / delay {pause}");
+        let program = Engine { machine, main: &main, ..ZX }.build();
+        let shots: String =
+            (0..60).map(|frame| format!("wait 1\nscreenshot {frame}.png\n")).collect();
+        program.run(&shots).assert_status(0);
+        let pictures: Vec<_> =
+            (0..60).map(|frame| program.folder.read(&format!("{frame}.png"))).collect();
+        let usual = pictures
+            .iter()
+            .max_by_key(|one| pictures.iter().filter(|other| other == one).count())
+            .unwrap();
+        let odd: Vec<_> = (0..60).filter(|&frame| pictures[frame] != *usual).collect();
+        assert_eq!(
+            program.json("flicker", &["--frames", "60"])["findings"][0]["hit"],
+            json!(odd),
+            "{machine} {pause}"
+        );
+    }
+}

@@ -1,0 +1,170 @@
+//! Programs that must not be said to flicker.
+
+use serde_json::Value;
+
+use crate::common::{Folder, project_file};
+use crate::engine::{Background, CPC, Engine, Method, Program, ZX, check_all, json_of};
+
+/// By then the beam has passed the sprites.
+const AFTER_THE_BEAM: &str = "call frame / delay 36000";
+
+fn is_clean(_: &Engine, json: &Value) -> bool {
+    json["verdict"] == "clean"
+}
+
+fn is_no_flicker(_: &Engine, json: &Value) -> bool {
+    json["verdict"] != "flicker"
+}
+
+fn each_kind<'a>(main: &'a str, more: &'a str) -> impl Iterator<Item = Engine<'a>> {
+    Engine::all_kinds().into_iter().map(move |engine| Engine { main, more, ..engine })
+}
+
+#[test]
+fn an_update_behind_the_beam_is_clean_however_the_sprites_move() {
+    let main = format!("{AFTER_THE_BEAM} / call erase / call move / call draw");
+    for step in [0, 1, 4, 8] {
+        check_all(each_kind(&main, "").map(|engine| Engine { step, ..engine }), is_clean);
+    }
+}
+
+#[test]
+fn an_update_ahead_of_the_beam_is_clean() {
+    let places = &[(2, 150), (10, 170)];
+    check_all(each_kind(ZX.main, "").map(|engine| Engine { places, step: 1, ..engine }), is_clean);
+}
+
+#[test]
+fn blinking_is_clean() {
+    for (on, off) in [(1, 1), (2, 2), (3, 1), (6, 2), (7, 1), (16, 16), (30, 4)] {
+        let main = format!(
+            "rept {on} / call frame / endm / delay 36000 / call erase / rept {off} / call frame / endm / delay 36000 / call move / call draw"
+        );
+        check_all(
+            each_kind(&main, "").map(|engine| Engine { step: on % 2, ..engine }).step_by(2),
+            is_clean,
+        );
+    }
+}
+
+#[test]
+fn a_flash_that_stands_for_one_frame_is_clean() {
+    let main = format!(
+        "{AFTER_THE_BEAM} / call erase / rept 30 / call frame / endm / delay 36000 / call draw"
+    );
+    check_all(each_kind(&main, ""), is_clean);
+}
+
+#[test]
+fn a_sprite_that_is_drawn_only_while_the_beam_passes_is_clean() {
+    let (main, places) = ("call frame / call draw / delay 20000 / call erase", &[(2, 64)]);
+    check_all([ZX, CPC].map(|engine| Engine { main, places, ..engine }), is_clean);
+}
+
+#[test]
+fn updates_that_skip_their_waits_are_clean_if_they_miss_the_beam() {
+    // Each pass takes about a frame, so that all three stay behind the beam.
+    let main = format!(
+        "{AFTER_THE_BEAM} / rept 3 / call erase / call move / call draw / delay 58000 / endm"
+    );
+    let spectrum = each_kind(&main, "")
+        .filter(|engine| !engine.is_cpc() && engine.method != Method::Attributes);
+    check_all(spectrum.map(|engine| Engine { step: 1, ..engine }), is_no_flicker);
+}
+
+#[test]
+fn a_change_of_room_is_no_fault() {
+    let more = "room: call clear / call paint / call draw / ret";
+    let main = format!("{AFTER_THE_BEAM} / call erase / call draw / every 40, room");
+    check_all(each_kind(&main, more), is_clean);
+}
+
+#[test]
+fn flash_and_invisible_pixels_are_clean() {
+    let late = |attribute: u8| {
+        format!(
+            "ld hl,$5800 / ld de,$5801 / ld bc,767 / ld (hl),{attribute} / ldir / again: {} / jr again",
+            crate::engine::LATE
+        )
+    };
+    check_all([Engine { main: &late(0b0010_0100), ..ZX }], is_no_flicker);
+    let flashing = "ld a,$B8 / ld ($5822),a / halt";
+    check_all([Engine { main: flashing, ..ZX }], is_clean);
+}
+
+/// Erases and draws slowly on the hidden screen, and shows it `when` done.
+fn flipping_128k(when: &str) -> Value {
+    let source = format!(
+        "org $8000 / di / ld sp,$B000 / ld iy,$5C3A / im 1 / \
+         ld a,$17 / call page / ld hl,$D800 / ld de,$D801 / ld bc,767 / ld (hl),56 / ldir / ei / \
+         main: xor a / call fill / ld bc,1200 / call think / ld hl,pattern / inc (hl) / ld a,(hl) / or 1 / call fill / \
+         halt / {when} / ld a,(paging) / xor $0A / call page / jr main / \
+         page: ld (paging),a / ld bc,$7FFD / out (c),a / ret / \
+         fill: ld hl,$C004 / ld b,192 / ld de,32 / fill_byte: ld (hl),a / add hl,de / djnz fill_byte / ret / \
+         think: dec bc / ld a,b / or c / jr nz,think / ret / paging: db 0 / pattern: db 0"
+    );
+    Program::assemble("zx128", &source.replace("inc (hl)", "inc (hl) / inc (hl)"))
+        .json("flicker", &[])
+}
+
+#[test]
+fn flipping_the_128ks_screens_is_clean_in_the_border_and_tears_in_the_paper() {
+    assert_eq!(flipping_128k("")["verdict"], "clean");
+    let torn = flipping_128k("ld bc,1200 / call think");
+    assert_eq!([&torn["verdict"], &torn["findings"][0]["cause"]], ["tearing", "flip"]);
+}
+
+#[test]
+fn flipping_a_cpcs_screens_is_clean() {
+    let main = "call erase / call move / delay 24000 / call draw / call frame / call flip";
+    let more = "flip: ld hl,rows+1 / ld a,(hl) / rrca / rrca / and $30 / ld bc,$BC0C / out (c),c / inc b / out (c),a / \
+                ld b,192 / flip_row: ld a,(hl) / xor $80 / ld (hl),a / inc hl / inc hl / djnz flip_row / ret";
+    let engine = Engine { main: &format!("call flip / again: {main} / jr again"), more, ..CPC };
+    check_all([engine, Engine { machine: "cpc6128", ..engine }], is_clean);
+}
+
+#[test]
+fn copying_a_back_buffer_tears_on_both_machines() {
+    for (engine, screen, buffer, bytes) in
+        [(ZX, 0x4000, 0xC000, 0x1800), (CPC, 0xC000, 0x4000, 0x4000)]
+    {
+        let main = format!(
+            "ld hl,{buffer} / ld de,{buffer}+1 / ld bc,{bytes}-1 / inc (hl) / ldir / call frame / \
+             ld hl,{buffer} / ld de,{screen} / ld bc,{bytes} / ldir"
+        );
+        check_all([Engine { main: &main, ..engine }], |_, json| json["verdict"] == "tearing");
+    }
+}
+
+#[test]
+fn sprites_that_rub_out_their_own_trail_do_not_flicker() {
+    let more = "slide: ld a,(shift) / ld l,a / ld h,$40 / ld b,8 / \
+                slide_row: ld (hl),0 / inc l / ld (hl),126 / inc l / ld (hl),126 / dec l / dec l / inc h / djnz slide_row / ret";
+    for main in [
+        "call frame / delay 14500 / call move / call slide",
+        "call move / call slide / delay 20000",
+    ] {
+        check_all([Engine { main, more, step: 1, ..ZX }], is_no_flicker);
+    }
+}
+
+#[test]
+fn two_colours_in_a_cell_are_raster_work() {
+    let main = "halt / ld a,16 / ld ($5900),a / delay 29200 / ld a,32 / ld ($5900),a";
+    check_all([Engine { main, background: Background::Stripes, ..ZX }], |_, json| {
+        json["verdict"] == "clean" && json["findings"][0]["kind"] == "raster"
+    });
+}
+
+#[test]
+fn loading_from_tape_is_no_flicker() {
+    let tape = project_file("examples/fourspriter/steady.tap");
+    let insert = format!("insert \"{}\"", tape.display());
+    let lines = ["wait 100", &insert, "type \"j\\\"\\\"\\n\"", "tape play"]
+        .map(|line| ["-e", line])
+        .concat();
+    let json = json_of(
+        &Folder::new().beamstep(&[&["flicker", "--frames", "1500", "--json"], &lines[..]].concat()),
+    );
+    assert_ne!(json["verdict"], "flicker", "{json}");
+}

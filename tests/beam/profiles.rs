@@ -1,0 +1,189 @@
+//! The profile, against T-states counted from Zilog's tables.
+
+use serde_json::{Value, json};
+
+use crate::common::{Folder, project_file};
+use crate::engine::{CPC, Engine, LATE, Program, ZX, json_of};
+
+/// A Spectrum program whose interrupt handler is `EI` and `RET`.
+fn program(main: &str, routines: &str) -> Program {
+    let source = format!(
+        "org $8000 / di / ld sp,$B000 / ld hl,$B000 / ld de,$B001 / ld bc,256 / ld (hl),$B1 / ldir / \
+         ld hl,$C9FB / ld ($B1B1),hl / ld a,$B0 / ld i,a / im 2 / ei / main: {main} / jp main / {routines}"
+    );
+    Program::assemble("zx48", &source)
+}
+
+#[track_caller]
+fn routine<'a>(json: &'a Value, name: &str) -> &'a Value {
+    let routines = json["routines"].as_array().unwrap();
+    routines
+        .iter()
+        .find(|routine| routine["name"] == name)
+        .unwrap_or_else(|| panic!("no {name} in {json}"))
+}
+
+fn steady(ticks: u64) -> Value {
+    json!({"least": ticks, "mean": ticks, "most": ticks})
+}
+
+/// `LD B,100`, the loop and `RET`.
+const LEAF: &str = "leaf: ld b,100 / djnz $ / ret";
+const LEAF_TICKS: u64 = 7 + 99 * 13 + 8 + 10;
+
+#[test]
+fn a_routine_has_its_own_time_and_that_of_its_callees() {
+    let json =
+        program("halt / call outer", &format!("outer: call leaf / call leaf / ret / {LEAF}"))
+            .json("profile", &[]);
+    assert_eq!(routine(&json, "leaf")["own_t"], steady(2 * LEAF_TICKS));
+    assert_eq!(routine(&json, "leaf")["calls_per_frame"], 2.0);
+    assert_eq!(routine(&json, "outer")["own_t"], steady(17 + 17 + 10));
+    assert_eq!(routine(&json, "outer")["total_t"], steady(44 + 2 * LEAF_TICKS));
+    assert_eq!(routine(&json, "outer")["lines"], json!([[0, 12]]));
+    assert_eq!(json["interrupts_t"], steady(19 + 4 + 10));
+    let busy = 33 + 17 + 44 + 2 * LEAF_TICKS + 10;
+    assert_eq!(json["idle_t"]["mean"], 69_888 - busy);
+}
+
+#[test]
+fn least_and_most_are_over_all_frames_and_the_frame_rate_is_the_main_loops() {
+    let json = program("halt / halt / call leaf", LEAF).json("profile", &[]);
+    assert_eq!(
+        routine(&json, "leaf")["own_t"],
+        json!({"least": 0, "mean": LEAF_TICKS / 2, "most": LEAF_TICKS})
+    );
+    assert_eq!(json["updates_per_second"], 25.04);
+    let unpaced = Engine { main: "call erase / call draw / delay 165000", ..ZX }
+        .build()
+        .json("profile", &["--frames", "500"]);
+    assert_eq!(unpaced["updates_per_second"].as_f64().unwrap().round(), 20.0);
+}
+
+#[test]
+fn odd_returns_and_a_borrowed_stack_pointer_leave_the_calls_right() {
+    let routines = format!(
+        "popper: pop hl / jp (hl) / \
+         inline: pop hl / inc hl / jp (hl) / \
+         blit: ld (back+1),sp / ld sp,$4100 / push hl / push hl / ld sp,$9000 / pop hl / back: ld sp,0 / ret / \
+         leave: call left / halt / left: pop hl / ret / \
+         pass_on: jp (hl) / {LEAF}"
+    );
+    let main = "halt / call popper / call inline / db 0 / call blit / call leave / ld hl,leaf / call pass_on";
+    let program = program(main, &routines);
+    let ran = program.command("profile", &["--folded"]);
+    let mut stacks: Vec<_> =
+        ran.printed().into_iter().filter(|line| line.starts_with("main;")).collect();
+    stacks.sort_unstable();
+    let leaf = format!("main;leaf {}", 100 * (4 + LEAF_TICKS));
+    assert_eq!(
+        stacks,
+        [
+            "main;blit 9200",
+            "main;inline 2000",
+            &leaf,
+            "main;leave 1700",
+            "main;leave;left 2000",
+            "main;popper 1400"
+        ]
+    );
+    assert_eq!(program.json("profile", &[])["tasks"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn recursion_counts_once() {
+    let json = program("halt / ld b,5 / call down", "down: dec b / call nz,down / ret")
+        .json("profile", &[]);
+    assert_eq!(routine(&json, "down")["total_t"], steady(5 * 14 + 4 * 17 + 10));
+}
+
+#[test]
+fn contention_is_what_the_screens_memory_adds() {
+    let copy = |to: u32| {
+        let routines = format!("copy: ld hl,$9000 / ld de,{to} / ld bc,4000 / ldir / ret");
+        routine(&program("halt / call copy", &routines).json("profile", &[]), "copy").clone()
+    };
+    let (free, held_up) = (copy(0xC000), copy(0x6000));
+    let mean = |routine: &Value| routine["own_t"]["mean"].as_u64().unwrap();
+    assert_eq!(free["own_contention_t"], 0);
+    assert!(
+        held_up["own_contention_t"].as_u64().unwrap().abs_diff(mean(&held_up) - mean(&free)) <= 1,
+        "{held_up}"
+    );
+}
+
+#[test]
+fn polling_is_idle_with_or_without_fast_forward() {
+    let program = Engine { main: "call frame / delay 28000", ..CPC }.build();
+    for arguments in [&[][..], &["--no-fast-forward"]] {
+        let json = program.json("profile", arguments);
+        let busy = json["frame_t"].as_u64().unwrap()
+            - json["idle_t"]["mean"].as_u64().unwrap()
+            - json["interrupts_t"]["mean"].as_u64().unwrap();
+        assert!((28_000..28_800).contains(&busy), "{busy}");
+    }
+}
+
+#[test]
+fn cells_redrawn_to_the_same_value_are_told_from_those_that_change() {
+    let main = "halt / call erase / call draw / ld hl,$4000 / inc (hl)";
+    let redraws = &Engine { main, ..ZX }.build().json("profile", &[])["redraws"];
+    assert_eq!([&redraws["cells_per_frame"], &redraws["unchanged_cells_per_frame"]], [9.0, 8.0]);
+    let counter = json!({"column": 0, "row": 0, "frames": 100, "unchanged_frames": 0, "writes": 100, "same_value_writes": 0});
+    assert_eq!(redraws["cells"][0], counter);
+    let on_a_cpc = &Engine { main: LATE, ..CPC }.build().json("profile", &[])["redraws"];
+    assert_eq!(
+        [&on_a_cpc["columns"], &on_a_cpc["rows"], &on_a_cpc["cells"][0]["column"]],
+        [40, 25, 1]
+    );
+}
+
+#[test]
+fn each_stack_is_a_task_with_its_own_calls_and_time() {
+    for resume in ["ret", "pop hl / jp (hl)"] {
+        let routines = format!(
+            "run: ld (home),sp / ld (slot+1),hl / ld a,(hl) / inc hl / ld h,(hl) / ld l,a / ld sp,hl / {resume} / \
+             yield: ld hl,0 / add hl,sp / ex de,hl / slot: ld hl,0 / ld (hl),e / inc hl / ld (hl),d / ld sp,(home) / ret / \
+             {LEAF} / walk: call leaf / call yield / jr walk / \
+             hero: call walk / guard: call leaf / call leaf / call yield / jr guard / \
+             home: dw 0 / hero_sp: dw hero_top / guard_sp: dw guard_top / \
+             ds 30 / hero_top: dw hero / ds 30 / guard_top: dw guard"
+        );
+        let json =
+            program("halt / ld hl,hero_sp / call run / ld hl,guard_sp / call run", &routines)
+                .json("profile", &[]);
+        let tasks = json["tasks"].as_array().unwrap();
+        assert_eq!(
+            tasks.iter().map(|task| task["name"].as_str().unwrap()).collect::<Vec<_>>(),
+            ["main", "hero", "guard"],
+            "{resume}"
+        );
+        for (task, leaves) in [(&tasks[1], 1), (&tasks[2], 2)] {
+            assert_eq!(task["routines"][0]["name"], "leaf");
+            assert!(
+                task["routines"][0]["own_t"].as_u64().unwrap().abs_diff(leaves * LEAF_TICKS) < 30,
+                "{task}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_tasks_of_the_example_are_named() {
+    let tape = project_file("examples/tasks/tasks.tap");
+    let lines =
+        ["wait text \"PRESS SPACE\"", "press space", "wait 200"].map(|line| ["-e", line]).concat();
+    let json = json_of(
+        &Folder::new()
+            .beamstep(&[&["profile", tape.to_str().unwrap(), "--json"], &lines[..]].concat()),
+    );
+    let names: Vec<_> = json["tasks"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|task| task["name"].as_str().unwrap())
+        .collect();
+    for task in ["pointer_task", "hero_task", "sailor_task", "keeper_task", "lamp_task"] {
+        assert!(names.contains(&task), "{names:?}");
+    }
+}
