@@ -1,5 +1,6 @@
 //! The public test suites in `../shared/suites`, or in the folder that `BEAMSTEP_SUITES` names.
 
+mod formats;
 mod fuse;
 mod logging_bus;
 mod single_step;

@@ -6,6 +6,7 @@ use crate::signal::Ticks;
 
 /// A program that has not listened for this many frames has all that it wants for now.
 const DEAF_FRAMES: u32 = 500;
+const LOOK_AHEAD_FRAMES: u32 = 3000;
 /// How near the end of the tape to start looking for its last edge: longer than a final pause.
 const LOOKOUT_SECONDS: f64 = 10.0;
 
@@ -24,10 +25,28 @@ impl TapeWatch {
         }
         let hardware = machine.hardware();
         self.deaf_frames = if hardware.is_listening() { 0 } else { self.deaf_frames + 1 };
+        if self.deaf_frames == DEAF_FRAMES && listens_again_before_the_tape_waits(machine) {
+            self.deaf_frames = 0;
+        }
         let status = hardware.deck().status();
         let has_stopped = !matches!(status.state, DeckState::Moving | DeckState::Waiting);
         has_stopped || status.jumped_back || self.deaf_frames >= DEAF_FRAMES
     }
+}
+
+/// Some protected loaders decipher themselves for longer than the limit, while a decoy block plays.
+fn listens_again_before_the_tape_waits(machine: &Machine) -> bool {
+    let mut ahead = machine.clone();
+    for _ in 0..LOOK_AHEAD_FRAMES {
+        if ahead.hardware().deck().status().state != DeckState::Moving {
+            break;
+        }
+        ahead.run_frame();
+        if ahead.hardware().is_listening() {
+            return true;
+        }
+    }
+    false
 }
 
 fn last_edge_in_frame(machine: &Machine) -> Option<Ticks> {

@@ -1,0 +1,166 @@
+//! Snapshots as other programs write them, and ours as Fuse reads them.
+
+use beamstep::media::{self, AyRegisters, CpcSnapshot, Snapshot, SpectrumSnapshot};
+use beamstep::signal::{Model, Register};
+
+use crate::common::{Folder, Ran};
+use crate::samples::*;
+
+fn spectrum(bytes: &[u8]) -> SpectrumSnapshot {
+    let Snapshot::Spectrum(snapshot) = snapshot(bytes) else { panic!("it is for a CPC") };
+    *snapshot
+}
+
+fn cpc(bytes: &[u8]) -> CpcSnapshot {
+    let Snapshot::Cpc(snapshot) = snapshot(bytes) else { panic!("it is for a Spectrum") };
+    *snapshot
+}
+
+/// Every register and every bank differs from the others.
+fn busy(model: Model) -> SpectrumSnapshot {
+    let mut snapshot = SpectrumSnapshot::new(model);
+    for ((_, register), number) in Register::NAMES.into_iter().zip(1u16..) {
+        snapshot.registers.set(register, 0x8000 + number * 0x0207);
+    }
+    snapshot.ram.iter_mut().zip(0..).for_each(|(byte, index)| *byte = (index / 77 % 251) as u8);
+    (snapshot.port_fe, snapshot.frame_ticks) = (5, Some(40_000));
+    if model == Model::Zx128 {
+        snapshot.port_7ffd = 0x13;
+        snapshot.ay = Some(AyRegisters { selected: 7, values: [3; 16] });
+    }
+    snapshot
+}
+
+fn encoded(snapshot: &SpectrumSnapshot, extension: &str) -> Vec<u8> {
+    Snapshot::from(snapshot.clone()).encode(extension).unwrap().0
+}
+
+#[test]
+fn fuse_reads_each_format_that_we_write_and_we_read_each_that_it_writes() {
+    let folder = Folder::new();
+    for model in [Model::Zx48, Model::Zx128] {
+        for (ours, theirs) in [("szx", "z80"), ("z80", "sna"), ("sna", "szx"), ("z80", "szx")] {
+            let (mut expected, has_sna) = (busy(model), ours == "sna" || theirs == "sna");
+            let [from, to] = [format!("ours.{ours}"), format!("theirs.{theirs}")];
+            folder.write(&from, encoded(&expected, ours));
+            Ran::of(folder.command("snapconv").args([&from, &to])).assert_status(0);
+
+            let mut read = spectrum(&folder.read(&to));
+            (read.registers.memptr, expected.registers.memptr) = (0, 0);
+            if has_sna && model == Model::Zx48 {
+                let (sp, [low, high]) =
+                    (expected.registers.sp, expected.registers.pc.to_le_bytes());
+                assert!(expected.poke(sp - 2, low) && expected.poke(sp - 1, high));
+            }
+            assert_eq!(read.registers, expected.registers, "{model} {from} {to}");
+            assert!(read.ram == expected.ram, "{model} {from} {to}");
+            assert_eq!((read.model, read.port_fe, read.port_7ffd), (model, 5, expected.port_7ffd));
+            assert!(has_sna || (read.frame_ticks, read.ay) == (expected.frame_ticks, expected.ay));
+        }
+    }
+}
+
+fn z80_version_1(flags: u8, memory: &[u8]) -> Vec<u8> {
+    let mut header = [0; 30];
+    (header[7], header[11], header[12]) = (0x80, 0x05, flags);
+    [&header, memory].concat()
+}
+
+#[test]
+fn a_z80_whose_byte_12_is_255_is_not_compressed() {
+    let read = spectrum(&z80_version_1(0xFF, &[0xED; 49_152]));
+    assert_eq!((read.registers.pc, read.registers.r, read.port_fe), (0x8000, 0x85, 0));
+    assert!(read.ram == [0xED; 49_152]);
+}
+
+#[test]
+fn a_compressed_z80_of_version_1_is_read() {
+    let memory = [[0xED, 0xED, 192, 9].repeat(256), vec![0, 0xED, 0xED, 0]].concat();
+    assert!(spectrum(&z80_version_1(0x20, &memory)).ram == [9; 49_152]);
+}
+
+#[test]
+fn raw_pages_are_read_and_hardware_3_depends_on_the_version() {
+    for (extra, model) in [(23, Model::Zx128), (54, Model::Zx48), (55, Model::Zx48)] {
+        let mut file = vec![0; 32 + usize::from(extra)];
+        (file[30], file[34]) = (extra, 3);
+        file.extend(
+            (3..=10).flat_map(|page| [vec![0xFF, 0xFF, page], vec![page; 0x4000]].concat()),
+        );
+        let read = spectrum(&file);
+        assert_eq!((read.model, read.peek(0x4000)), (model, Some(8)));
+    }
+}
+
+#[test]
+fn an_sna_may_have_its_stack_at_the_screens_edge_and_no_system_variables() {
+    let mut file = vec![0; 49_179];
+    (file[24], file[28]) = (0x40, 0x80);
+    let read = spectrum(&file);
+    assert_eq!((read.registers.pc, read.registers.sp), (0x8000, 0x4002));
+}
+
+#[test]
+fn a_halted_machine_halts_again_from_every_format() {
+    let mut halted = busy(Model::Zx48);
+    (halted.registers.pc, halted.registers.halted) = (0xC001, true);
+    halted.poke(0xC000, 0x76);
+    let read = |extension| spectrum(&encoded(&halted, extension)).registers;
+    assert_eq!(read("szx"), halted.registers);
+    assert_eq!([read("z80").pc, read("sna").pc], [0xC000; 2]);
+}
+
+#[test]
+fn a_format_says_what_it_cannot_hold() {
+    let notes =
+        |extension| Snapshot::from(busy(Model::Zx128)).encode(extension).unwrap().1.concat();
+    assert!(notes("SNA").contains("the AY's registers"));
+    assert_eq!([notes("z80"), notes("szx")], [""; 2]);
+
+    let mut stack_in_rom = busy(Model::Zx48);
+    stack_in_rom.registers.sp = 0x4001;
+    let refusal =
+        |snapshot: Snapshot, extension| snapshot.encode(extension).unwrap_err().to_string();
+    assert!(refusal(stack_in_rom.into(), "sna").contains("stack is now in ROM"));
+    assert!(refusal(CpcSnapshot::default().into(), "z80").contains("end the name with .sna"));
+}
+
+fn cpc_header(version: u8, machine: u8, kilobytes: u8) -> Vec<u8> {
+    let mut header = [&b"MV - SNA"[..], &[0; 248]].concat();
+    (header[0x10], header[0x6B], header[0x6D]) = (version, kilobytes, machine);
+    header
+}
+
+#[test]
+fn a_full_mem0_chunk_is_raw_and_unknown_chunks_are_skipped() {
+    let packed = chunk(b"MEM1", &[1, 0xE5, 0, 0xE5, 3, 7, 2]);
+    let chunks = [chunk(b"BRKS", &[1; 5]), chunk(b"MEM0", &[0xE5; 0x10000]), packed];
+    let read = cpc(&[cpc_header(3, 2, 0), chunks.concat()].concat());
+    assert!(read.ram[..0x10000] == [0xE5; 0x10000]);
+    assert_eq!(read.ram[0x10000..][..7], [1, 0xE5, 7, 7, 7, 2, 0]);
+}
+
+#[test]
+fn a_cpc_snapshot_runs_on_the_model_that_it_names() {
+    let model = |version, machine| {
+        cpc(&[cpc_header(version, machine, 64), vec![0; 0x10000]].concat()).model
+    };
+    assert_eq!(
+        [model(2, 0), model(3, 2), model(1, 2)],
+        [Model::Cpc464, Model::Cpc6128, Model::Cpc464]
+    );
+    let plus = [cpc_header(3, 4, 64), vec![0; 0x10000]].concat();
+    assert!(media::parse("a", &plus).unwrap().notes[0].contains("Plus"));
+}
+
+#[test]
+fn a_cpc_snapshot_carries_its_assemblers_symbols() {
+    let binary = chunk(b"SYMB", b"\x04main\0\0\0\0\0\0\x40\x01");
+    let text = chunk(b"REMU", b"brk 1 0;label loop 16400 5;alias LIVES 3;");
+    let read = cpc(&[cpc_header(3, 2, 64), vec![0; 0x10000], binary, text].concat());
+    let expected = [("main", 0x4001, None), ("loop", 16_400, Some(5)), ("LIVES", 3, None)];
+    assert_eq!(
+        read.symbols,
+        expected.map(|(name, address, bank)| (name.to_owned(), address, bank))
+    );
+}
