@@ -5,7 +5,7 @@
 //! (Compendium 4.4.4).
 
 use super::Board;
-use super::memory::PAGE_BYTES;
+
 use super::video::{Feed, Forecast, TICKS_PER_MICROSECOND};
 use crate::hardware::Output;
 use crate::signal::Ticks;
@@ -36,13 +36,28 @@ fn acknowledge_start(now: u32) -> u32 {
 }
 
 /// How far the CPU can run before the video circuits need attention, in T-states of the frame.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Schedule {
     forecast: Forecast,
     /// When an interrupt, VSYNC or the frame's end could come.
     next_event: u32,
-    /// For each bank of RAM: from when the beam could have passed a byte that is written there.
-    fetches_from: [u32; 16],
+    /// For each block of memory: a write before this is sure to be ahead of the beam. Each is
+    /// worked out when a write first needs it.
+    safe_until: [u32; BLOCKS],
+    has_safe_blocks: bool,
+}
+
+const BLOCK_BYTES: usize = 0x100;
+/// Enough for any place in memory, so that an index needs no check.
+const BLOCKS: usize = 0x400;
+const VIDEO_BLOCKS: usize = 0x100;
+
+impl Default for Schedule {
+    fn default() -> Self {
+        let safe_until =
+            std::array::from_fn(|block| if block < VIDEO_BLOCKS { 0 } else { u32::MAX });
+        Self { forecast: Forecast::default(), next_event: 0, safe_until, has_safe_blocks: false }
+    }
 }
 
 impl Board {
@@ -77,11 +92,13 @@ impl Board {
             None => vertical_event.min(self.clock_time(interrupt + INTERRUPT_SEEN_TICKS)),
         };
         self.schedule.forecast = forecast;
-        self.schedule.fetches_from = std::array::from_fn(|bank| match bank {
-            4.. => u32::MAX,
-            _ if forecast.pages >> bank & 1 != 0 || !self.fast_forward => 0,
-            _ => vertical_event,
-        });
+    }
+
+    /// For when the CRTC has been written, or the frame's clock has gone back.
+    pub fn forget_fetch_times(&mut self) {
+        if std::mem::take(&mut self.schedule.has_safe_blocks) {
+            self.schedule.safe_until[..VIDEO_BLOCKS].fill(0);
+        }
     }
 
     pub fn next_event(&self) -> u32 {
@@ -103,8 +120,17 @@ impl Board {
     #[inline(never)]
     #[cold]
     fn before_screen_write(&mut self, now: u32, offset: u16, output: &mut Output) {
-        let forecast = &self.schedule.forecast;
-        if self.microsecond(now) > forecast.first_fetch(offset) || !self.fast_forward {
+        if !self.fast_forward {
+            return self.refresh(now, output);
+        }
+        let (forecast, microsecond) = (&self.schedule.forecast, self.microsecond(now));
+        let block = usize::from(offset) / BLOCK_BYTES;
+        let block_fetch = forecast.first_fetch((block * BLOCK_BYTES) as u16, BLOCK_BYTES as u16);
+        if microsecond <= block_fetch {
+            self.schedule.safe_until[block] =
+                self.clock_time((block_fetch + 1) * TICKS_PER_MICROSECOND);
+            self.schedule.has_safe_blocks = true;
+        } else if microsecond > forecast.first_fetch(offset & !1, 2) {
             self.refresh(now, output);
         }
     }
@@ -160,7 +186,7 @@ impl Bus for Wiring<'_> {
     fn write(&mut self, clock: &mut Clock, address: u16, value: u8) {
         clock.now = memory_cycle_start(clock.now) + 3;
         let offset = self.board.memory.write_offset(address);
-        if clock.now >= self.board.schedule.fetches_from[offset / PAGE_BYTES] {
+        if clock.now >= self.board.schedule.safe_until[offset / BLOCK_BYTES] {
             self.board.before_screen_write(clock.now, offset as u16, self.output);
         }
         self.board.memory.store(offset, value);

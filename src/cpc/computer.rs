@@ -135,6 +135,7 @@ impl Hardware for Cpc {
         self.cpu.reset();
         board.memory.set_paging(Paging::AT_RESET);
         board.video.reset();
+        board.forget_fetch_times();
         board.set_ppi(self.now, Ppi::AT_RESET, &mut output.mixer);
         board.ay.reset(self.now, &mut output.mixer);
         if let Some(fdc) = &mut board.fdc {

@@ -134,12 +134,26 @@ impl GateArray {
     }
 
     /// How many HSYNCs must end, at least, before the next interrupt.
+    #[inline]
     pub fn hsyncs_to_interrupt(&self) -> u32 {
         let counted = LINES_PER_INTERRUPT.saturating_sub(self.line_counter).max(1);
         match self.vsync_hsyncs {
             Some(count @ ..RESYNC_HSYNCS) => counted.min(RESYNC_HSYNCS - count).into(),
             _ => counted.into(),
         }
+    }
+
+    /// How many HSYNCs will only be counted.
+    #[inline]
+    pub fn quiet_hsyncs(&self) -> u32 {
+        let blanked = self.vsync_hsyncs.map_or(u8::MAX, |count| BLANKED_HSYNCS - count);
+        self.hsyncs_to_interrupt().min(blanked.into()) - 1
+    }
+
+    #[inline]
+    pub fn count_quiet_hsyncs(&mut self, hsyncs: u32) {
+        self.line_counter += hsyncs as u8;
+        self.vsync_hsyncs = self.vsync_hsyncs.map(|count| count + hsyncs as u8);
     }
 
     /// Losing the top bit keeps the next interrupt at least 20 lines away.

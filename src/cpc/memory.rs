@@ -57,20 +57,26 @@ impl Paging {
         Self { roms: Roms { lower: true, upper: true }, upper_rom: 0, banking: 0 };
 }
 
+/// The bytes come first, so that the CPU needs no other pointer to them.
 #[derive(Clone)]
+#[repr(C)]
 pub struct Memory {
+    bytes: [u8; ALL_BYTES],
+    /// The CPU sees the first 64K and nothing else, as it does in most games. Testing this is
+    /// quicker than waiting for a table before each opcode.
+    is_flat: bool,
     reads: [Page; 4],
     writes: [Page; 4],
     paging: Paging,
     has_second_64k: bool,
     has_disc_rom: bool,
-    bytes: [u8; ALL_BYTES],
 }
 
 impl Memory {
     /// `system` is the lower ROM and then BASIC.
     pub fn new(system: &[u8], disc_rom: Option<&[u8]>, has_second_64k: bool) -> Self {
         let mut memory = Self {
+            is_flat: false,
             reads: BANKINGS[0],
             writes: BANKINGS[0],
             paging: Paging::AT_RESET,
@@ -94,6 +100,7 @@ impl Memory {
         self.paging = paging;
         self.writes = BANKINGS[usize::from(paging.banking)];
         self.reads = self.writes;
+        self.is_flat = paging.banking == 0 && !paging.roms.lower && !paging.roms.upper;
         if paging.roms.lower {
             self.reads[0] = Page::LowerRom;
         }
@@ -112,6 +119,10 @@ impl Memory {
 
     #[inline(always)]
     pub fn read(&self, address: u16) -> u8 {
+        if self.is_flat {
+            return self.bytes[usize::from(address)];
+        }
+        std::hint::cold_path();
         self.bytes[Self::place(&self.reads, address)]
     }
 

@@ -46,6 +46,7 @@ pub struct Cpc {
 
 /// All that the CPU is wired to.
 #[derive(Clone)]
+#[repr(C)]
 struct Board {
     memory: Memory,
     video: Video,
@@ -103,6 +104,7 @@ impl Cpc {
         output.mixer.end_frame(length);
         board.frame += 1;
         board.frame_start += Ticks::from(length);
+        board.forget_fetch_times();
         self.now -= length;
         self.watch_start_up();
     }

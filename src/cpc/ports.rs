@@ -122,6 +122,7 @@ impl Board {
                 let sooner = self.video.crtc.takes_write_sooner(arrival);
                 self.catch_up(if sooner { start } else { write_time(start) }, output);
                 self.video.write_crtc(value, arrival);
+                self.forget_fetch_times();
                 self.look_ahead();
             }
             1 => {}

@@ -24,10 +24,13 @@ pub struct Rows {
     /// Lines in a row.
     pub height: u32,
     pub scanline: u32,
+    /// Rows until the border, this one included.
+    pub count: u32,
 }
 
 impl Crtc {
     /// The shape of every line that starts outside HSYNC, if the registers make it a plain one.
+    #[inline]
     pub fn plain_line(&self) -> Option<PlainLine> {
         let registers = &self.registers;
         let hsync_start = u32::from(registers.hsync_column());
@@ -59,9 +62,25 @@ impl Crtc {
         (!has_paper || line.paper <= self.words_to_wrap()).then_some(has_paper)
     }
 
-    /// Runs a whole plain line.
+    /// How many plain lines, from the one that starts now, differ only in their scanline.
+    #[inline]
+    pub fn lines_alike(&self) -> u32 {
+        let alike = self.counts_plainly()
+            && self.counters.vsync.is_none()
+            && self.address == self.next_line_address();
+        1 + if alike {
+            u32::from(self.registers.last_scanline() - self.counters.scanline)
+        } else {
+            0
+        }
+    }
+
+    /// Runs this many of the lines that are alike.
     #[inline(always)]
-    pub fn run_plain_line(&mut self, line: &PlainLine) {
+    pub fn run_plain_lines(&mut self, line: &PlainLine, lines: u32) {
+        if lines > 1 {
+            self.skip_scanlines(lines as u8 - 1);
+        }
         self.recently_shown = 0;
         self.count_columns(line.length);
         self.end_hsync();
@@ -69,11 +88,13 @@ impl Crtc {
     }
 
     /// The time to the next line's start.
+    #[inline]
     pub fn line_left(&self) -> u32 {
         u32::from(self.registers.last_column().wrapping_sub(self.counters.column)) + 1
     }
 
     /// How long it will be at least until `count` more HSYNCs have ended.
+    #[inline]
     pub fn time_to_hsync_ends(&self, count: u32) -> u32 {
         let Counters { column, hsync, .. } = self.counters;
         let registers = &self.registers;
@@ -94,6 +115,7 @@ impl Crtc {
     }
 
     /// How long it will be at least until VSYNC changes or a frame starts.
+    #[inline]
     pub fn time_to_vertical_event(&self) -> u32 {
         let Counters { row, scanline, vsync, .. } = self.counters;
         let registers = &self.registers;
@@ -114,6 +136,7 @@ impl Crtc {
     }
 
     /// Whether C9 and C4 will count as the data sheet says until the frame's last line.
+    #[inline]
     fn counts_plainly(&self) -> bool {
         let (frame, registers) = (&self.frame, &self.registers);
         let special_line = frame.last_line || frame.extra_line || frame.row_due;
@@ -126,11 +149,13 @@ impl Crtc {
     }
 
     /// Whether there can be any paper before the next vertical event.
+    #[inline]
     pub fn may_show_paper(&self) -> bool {
         !self.past_last_row || self.recently_shown != 0
     }
 
     /// How paper will be fetched until the next vertical event, if it is row by row.
+    #[inline]
     pub fn rows(&self) -> Option<Rows> {
         let Counters { column, scanline, row, .. } = self.counters;
         let registers = &self.registers;
@@ -148,6 +173,7 @@ impl Crtc {
             && self.skew() == 0
             && !reloads;
         let height = u32::from(registers.last_scanline()) + 1;
-        in_order.then_some(Rows { address, width, height, scanline: scanline.into() })
+        let count = u32::from(registers.rows_shown().wrapping_sub(row + 1) & 0x7F) + 1;
+        in_order.then_some(Rows { address, width, height, scanline: scanline.into(), count })
     }
 }

@@ -80,10 +80,12 @@ impl Crtc {
         crtc
     }
 
+    #[inline]
     pub fn hsync(&self) -> bool {
         self.counters.hsync.is_some()
     }
 
+    #[inline]
     pub fn vsync(&self) -> bool {
         self.counters.vsync.is_some() && !self.frame.ghost_vsync
     }
@@ -189,8 +191,10 @@ impl Crtc {
         let first = self.counters.column;
         let distance = |column: u8| u32::from(column.wrapping_sub(first));
         if self.kind == CrtcType::Zero {
-            for column in (0..3).filter(|&column| distance(column) < characters) {
-                self.decide_type_0_line(column);
+            for column in 0..3 {
+                if distance(column) < characters {
+                    self.decide_type_0_line(column);
+                }
             }
         }
         let paper = distance(self.registers.columns_shown());

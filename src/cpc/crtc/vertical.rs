@@ -319,6 +319,16 @@ impl Crtc {
         self.frame.extra_line || counted_out && !self.adds_line(false)
     }
 
+    /// Passes over whole lines within a row, on which nothing but C9 counts.
+    #[inline]
+    pub(super) fn skip_scanlines(&mut self, lines: u8) {
+        self.counters.scanline += lines;
+        if self.kind == CrtcType::Two {
+            self.frame.was_last_line = false;
+            self.find_type_2_last_line();
+        }
+    }
+
     fn find_type_2_last_line(&mut self) {
         let hsync_starts = self.counters.hsync == Some(0);
         self.frame.last_line = self.is_last_line() && !self.frame.was_last_line && !hsync_starts;

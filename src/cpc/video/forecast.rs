@@ -3,6 +3,8 @@
 use super::Video;
 use crate::cpc::crtc::Rows;
 
+/// The address's low bits count through this many characters, and its next choose no memory.
+const WORDS_PER_LAP: u16 = 0x400;
 const WORDS_PER_PAGE: u32 = 0x1000;
 
 /// Promises that hold until the CRTC is written. Times are microseconds, and never too late.
@@ -10,53 +12,60 @@ const WORDS_PER_PAGE: u32 = 0x1000;
 pub struct Forecast {
     /// The first moment at which VSYNC could change, or the CRTC or the monitor start a frame.
     pub vertical_event: u64,
-    /// A bit for each 16K page in which there could be a fetch before `vertical_event`.
-    pub pages: u8,
-    /// The order of those fetches, if it is known.
-    rows: Option<Rows>,
+    /// What is fetched before then.
+    paper: Paper,
     line_start: u64,
     line_length: u32,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+enum Paper {
+    None,
+    Rows(Rows),
+    #[default]
+    Unknown,
+}
+
 impl Forecast {
-    /// The first moment at which the byte at `offset` could be fetched.
+    /// The first moment at which any of these bytes could be fetched. They are whole characters
+    /// within one 2K.
     #[inline]
-    pub fn first_fetch(&self, offset: u16) -> u64 {
-        if self.pages >> (offset >> 14) & 1 == 0 {
+    pub fn first_fetch(&self, offset: u16, bytes: u16) -> u64 {
+        let Rows { address, width, height, scanline, count } = match self.paper {
+            Paper::None => return self.vertical_event,
+            Paper::Rows(rows) => rows,
+            Paper::Unknown => return 0,
+        };
+        let page_of = |words: u32| (u32::from(address) + words) / WORDS_PER_PAGE;
+        let pages_ahead = u32::from(offset >> 14).wrapping_sub(page_of(0)) % 4;
+        if page_of(0) + pages_ahead > page_of(count * u32::from(width) - 1) {
             return self.vertical_event;
         }
-        let Some(Rows { address, width, height, scanline }) = self.rows else { return 0 };
-        let rows_ahead = u32::from(((offset >> 1).wrapping_sub(address) & 0x3FF) / width);
+        let words_ahead = (offset / 2).wrapping_sub(address) % WORDS_PER_LAP;
+        let holds_row_start = words_ahead + bytes / 2 > WORDS_PER_LAP;
+        let rows_ahead = if holds_row_start { 0 } else { u32::from(words_ahead / width) };
         let line_in_row = u32::from(offset >> 11 & 7);
+        let in_later_row = rows_ahead.max(1) * height + line_in_row - scanline;
         let lines_ahead = match rows_ahead {
-            0 => line_in_row.wrapping_sub(scanline) & 7,
-            _ => rows_ahead * height + line_in_row - scanline,
+            0 => in_later_row.min(line_in_row.wrapping_sub(scanline) & 7),
+            _ if rows_ahead < count => in_later_row,
+            _ => return self.vertical_event,
         };
         (self.line_start + u64::from(lines_ahead * self.line_length)).min(self.vertical_event)
     }
 }
 
 impl Video {
+    #[inline]
     pub fn forecast(&self) -> Forecast {
         let crtc = &self.crtc;
-        let wait = crtc.time_to_vertical_event();
         let time_out = self.monitor.earliest_time_out().max(self.now + 1);
-        let rows = crtc.rows();
-        let pages = match rows {
-            _ if !crtc.may_show_paper() => 0,
-            Some(Rows { address, width, .. }) => {
-                let registers = &crtc.registers;
-                let rows_left = registers.rows_shown().wrapping_sub(crtc.counters.row + 1) & 0x7F;
-                let words = (u32::from(rows_left) + 1) * u32::from(width);
-                let page = |words: u32| (u32::from(address) + words) / WORDS_PER_PAGE;
-                (page(0)..=page(words - 1)).fold(0, |pages, page| pages | 1 << (page % 4))
-            }
-            None => 0b1111,
-        };
         Forecast {
-            vertical_event: time_out.min(self.now + u64::from(wait)),
-            pages,
-            rows,
+            vertical_event: time_out.min(self.now + u64::from(crtc.time_to_vertical_event())),
+            paper: match crtc.may_show_paper() {
+                true => crtc.rows().map_or(Paper::Unknown, Paper::Rows),
+                false => Paper::None,
+            },
             line_start: self.now.saturating_sub(crtc.counters.column.into()),
             line_length: crtc.registers.line_length(),
         }
@@ -64,6 +73,7 @@ impl Video {
 
     /// The first microsecond in which the gate array could ask for another interrupt, if VSYNC
     /// does not rise before.
+    #[inline]
     pub fn earliest_interrupt(&self) -> u64 {
         self.now + u64::from(self.crtc.time_to_hsync_ends(self.gate_array.hsyncs_to_interrupt()))
     }

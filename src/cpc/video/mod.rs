@@ -3,20 +3,23 @@
 //! Time here is in microseconds. Every character before `now` has been fetched, so a write to RAM
 //! during a microsecond is seen by that microsecond's own character (Compendium 8).
 
+mod brush;
 mod forecast;
 mod monitor;
 mod painter;
+mod plain_lines;
 mod scanline;
 mod still;
 
+pub use brush::pens_of;
 pub use forecast::Forecast;
 pub use monitor::{FIRST_VISIBLE_LINE, LINE_MICROSECONDS};
-pub use painter::{Painter, pens_of};
+pub use painter::Painter;
 pub use scanline::{HEIGHT, WIDTH};
 
 use monitor::{Monitor, PIXELS_PER_MICROSECOND};
 
-use super::crtc::{Arrival, BOTH_BYTES, Crtc, PlainLine, Shown};
+use super::crtc::{Arrival, Crtc, Shown};
 use super::gate_array::{Edit, GateArray, RESYNC_HSYNCS};
 use crate::signal::{CrtcType, Fetch, Plane, Ticks};
 
@@ -33,6 +36,12 @@ const PULSE_END_MICROSECONDS: u64 = 6;
 /// character before: a new colour from its second byte, and a sync a little sooner (9.2, 14.6).
 const WRITE_LEAD_PIXELS: u64 = 8;
 const SYNC_LEAD_PIXELS: u64 = 12;
+
+/// In pixels.
+#[inline(always)]
+fn pulse_centre(start: u64, end: u64) -> u64 {
+    (start + end) * PIXELS_PER_MICROSECOND / 2
+}
 
 /// The 64K that the gate array can see.
 pub type VideoRam = [u8; 0x10000];
@@ -108,36 +117,6 @@ impl Video {
             self.end_pulse(pixel, 0);
         }
         self.follow_syncs(syncs, pixel, 0);
-    }
-
-    /// The same steps as [`Self::run_span`] would take, without looking for each.
-    fn run_plain_lines(&mut self, target: u64, feed: &mut Feed) {
-        let Some(line) = self.crtc.plain_line() else { return };
-        while self.now + u64::from(line.length) <= target
-            && let Some(has_paper) = self.crtc.plain_paper(&line)
-        {
-            if has_paper {
-                self.fetch(line.paper, BOTH_BYTES, feed);
-            }
-            self.finish_plain_line(&line);
-        }
-    }
-
-    #[inline(always)]
-    fn finish_plain_line(&mut self, line: &PlainLine) {
-        let (start, vsync) = (self.now, self.crtc.vsync());
-        let hsync_end = start + u64::from(line.hsync_end);
-        self.move_to(start + u64::from(line.hsync_start));
-        self.start_hsync(self.sync_pixel());
-        self.move_to(hsync_end.min(self.now + PULSE_END_MICROSECONDS));
-        self.end_pulse(self.sync_pixel(), 0);
-        self.move_to(hsync_end);
-        self.end_hsync(self.sync_pixel());
-        self.crtc.run_plain_line(line);
-        self.move_to(start + u64::from(line.length));
-        if !vsync && self.crtc.vsync() {
-            self.start_vsync(self.sync_pixel());
-        }
     }
 
     #[inline(always)]
@@ -243,8 +222,7 @@ impl Video {
             self.edit(pixel, Edit::Mode(mode));
         }
         if self.now > start {
-            let centre = ((start + self.now) * PIXELS_PER_MICROSECOND + delay) / 2;
-            self.monitor.pull(centre, self.now);
+            self.monitor.pull(pulse_centre(start, self.now) + delay / 2, self.now);
         }
     }
 

@@ -82,16 +82,33 @@ impl Monitor {
     #[inline(always)]
     pub fn advance(&mut self, now: u64, look: &Look) {
         while self.next_line() <= now {
-            self.left = self.next_left;
-            self.next_left += LINE_PIXELS;
-            self.line += 1;
-            let shift = (self.left % PIXELS_PER_MICROSECOND) as u8;
-            if let Some(scanline) = self.scanline() {
-                scanline.clear(look, shift);
-            } else if self.line == TIME_OUT_LINES {
-                self.end_frame(self.left / PIXELS_PER_MICROSECOND, true);
-            }
+            self.start_line(look);
         }
+    }
+
+    #[inline(always)]
+    pub fn start_line(&mut self, look: &Look) {
+        self.left = self.next_left;
+        self.next_left += LINE_PIXELS;
+        self.line += 1;
+        let shift = (self.left % PIXELS_PER_MICROSECOND) as u8;
+        if let Some(scanline) = self.scanline() {
+            scanline.clear(look, shift);
+        } else if self.line == TIME_OUT_LINES {
+            self.end_frame(self.left / PIXELS_PER_MICROSECOND, true);
+        }
+    }
+
+    /// Whether a pulse that is centred on this pixel is just where this line expects it.
+    #[inline(always)]
+    pub fn is_in_step(&self, centre: u64) -> bool {
+        self.next_left == centre + SYNC_TO_PICTURE_PIXELS
+            && self.next_left == self.left + LINE_PIXELS
+    }
+
+    #[inline(always)]
+    pub fn lines_to_time_out(&self) -> u32 {
+        (TIME_OUT_LINES - self.line).into()
     }
 
     /// A horizontal sync pulse that is centred on this pixel has ended in microsecond `now`.
@@ -136,9 +153,10 @@ impl Monitor {
     }
 
     /// The frame cannot time out before this microsecond.
+    #[inline]
     pub fn earliest_time_out(&self) -> u64 {
         let shortest_line = LINE_MICROSECONDS - PULL_LIMIT_MICROSECONDS;
-        let lines = u64::from(TIME_OUT_LINES - self.line);
+        let lines = u64::from(self.lines_to_time_out());
         self.left / PIXELS_PER_MICROSECOND + lines * shortest_line
     }
 
