@@ -120,7 +120,7 @@ fn program(steps: &[(u8, u16, u8)]) -> Vec<u8> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(48), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 24, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(48), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn random_programs_sliced_at_random_match_the_slow_renderer(
