@@ -159,9 +159,8 @@ impl Engine<'_> {
         let row_table: String = self.rows().iter().map(|row| format!("dw {row} / ")).collect();
         let sprites: String = places.iter().map(|(x, y)| format!("db {x},{y} / ")).collect();
         let (count, row_routines) = (places.len(), self.row_routines());
-        format!(
-            "delay macro ticks / ld bc,(ticks/2)/{half_pass} / call think / endm / \
-             every macro period,routine / local count,skip / jr skip / count: db period/2 / \
+        let source = format!(
+            "every macro period,routine / local count,skip / jr skip / count: db period/2 / \
              skip: ld hl,count / dec (hl) / jr nz,$+7 / ld (hl),period / call routine / endm / \
              org $8000 / \
              start: di / ld sp,$B000 / {set_up} / \
@@ -186,9 +185,15 @@ impl Engine<'_> {
              inc ix / inc ix / pop bc / djnz each_sprite / ret / \
              {row_routines} / {more} / \
              shift: db 0 / kept_sp: dw 0 / sprites: {sprites} rows: {row_table} end start\n",
-            half_pass = pass / 2,
-        )
-        .replace(" / ", "\n ")
+        );
+        // pasmo's numbers have 16 bits, which is too few for a macro to do this.
+        let expand = |line: &str| match line.split_once("delay ") {
+            Some((label, ticks)) => {
+                format!("{label}ld bc,{}\n call think", ticks.parse::<u32>().unwrap() / pass)
+            }
+            None => line.into(),
+        };
+        source.split(" / ").map(expand).collect::<Vec<_>>().join("\n ")
     }
 
     pub fn build(&self) -> Program {
