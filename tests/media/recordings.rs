@@ -90,6 +90,12 @@ fn a_wav_loads_when_its_length_was_never_filled_in() {
 }
 
 #[test]
+fn a_wav_loads_past_a_chunk_of_odd_length() {
+    let bytes = wav(1, 16, SampleFormat::Int, &square_wave());
+    assert_loads(&[&bytes[..36], &chunk(b"LIST", b"INFOx"), &[0], &bytes[36..]].concat());
+}
+
+#[test]
 fn what_fuse_makes_of_a_tape_loads() {
     let folder = Folder::new();
     folder.write("a.tap", program("a"));

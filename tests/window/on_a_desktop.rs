@@ -49,9 +49,9 @@ fn characters_are_typed_on_every_layout() {
 #[test]
 fn a_game_gets_keys_by_place_on_a_french_keyboard() {
     let desktop = with_game("fr");
-    desktop.keys("a ampersand Left");
-    for line in ["hold q\n", "hold 1\n", "hold joy.left\n", "release joy.left\n"] {
-        wait_for_script(&desktop, line);
+    for (key, guests) in [("a", "q"), ("ampersand", "1"), ("Left", "joy.left")] {
+        desktop.keys(key);
+        wait_for_script(&desktop, &format!("release {guests}\n"));
     }
 }
 

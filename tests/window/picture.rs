@@ -26,10 +26,10 @@ fn noise(spec: &Spec) -> Picture {
 #[test]
 fn every_pixel_becomes_a_square_of_whole_size() {
     for (model, scale) in [(Model::Zx48, 4), (Model::Cpc464, 2)] {
-        let (spec, room) = (spec(model), Rect::new(0, 0, 1700, 1300));
+        let (spec, room) = (spec(model), Rect::new(0, 0, 1538, 1200));
         let (placement, picture) = (Placement::fit(spec, Border::Full, room), noise(spec));
-        let mut pixels = vec![0; 1700 * 1300];
-        View::default().draw(&picture, placement, plain(spec), &mut pixels, 1700);
+        let mut pixels = vec![0; 1538 * 1200];
+        View::default().draw(&picture, placement, plain(spec), &mut pixels, 1538);
         let Rect { x, y, width, height } = placement.target;
         assert_eq!(
             (width, height),
@@ -39,7 +39,7 @@ fn every_pixel_becomes_a_square_of_whole_size() {
             (0..width).flat_map(|across| (0..height).step_by(3).map(move |down| (across, down)))
         {
             let colour = picture.colour((across / scale) as usize, (down / scale) as usize);
-            assert_eq!(pixels[((y + down) * 1700 + x + across) as usize], colour_of(colour));
+            assert_eq!(pixels[((y + down) * 1538 + x + across) as usize], colour_of(colour));
         }
     }
 }

@@ -160,7 +160,7 @@ impl Deck {
     pub fn play(&mut self, now: Ticks) {
         self.change(now, |state| {
             state.stopped_by_hand = false;
-            state.pressed = state.phase != Phase::Playing;
+            state.pressed = state.phase != Phase::Playing || state.head.is_in_gap();
             state.wake(now);
         });
     }

@@ -28,6 +28,8 @@ const CRTC_SELECTED: usize = 0x42;
 const CRTC_REGISTERS: Range<usize> = 0x43..0x55;
 const UPPER_ROM: usize = 0x55;
 const PPI: Range<usize> = 0x56..0x5A;
+/// The control byte is the last that set the ports' modes, though not every writer marks it so.
+const PPI_SETS_MODE: u8 = 0x80;
 const AY_SELECTED: usize = 0x5A;
 const AY_VALUES: Range<usize> = 0x5B..0x6B;
 const DUMP_KILOBYTES: usize = 0x6B;
@@ -135,7 +137,7 @@ fn read_header(header: &[u8]) -> Result<CpcSnapshot> {
         ppi_a,
         ppi_b,
         ppi_c,
-        ppi_control,
+        ppi_control: ppi_control | PPI_SETS_MODE,
         ay: AyRegisters { selected: header[AY_SELECTED], values: header[AY_VALUES].try_into()? },
         counters: (header[VERSION] >= 3).then(|| read_counters(header)).transpose()?,
         ..CpcSnapshot::default()
@@ -200,7 +202,8 @@ pub fn write(snapshot: &CpcSnapshot) -> Vec<u8> {
     file[CRTC_SELECTED] = snapshot.crtc_selected;
     file[CRTC_REGISTERS].copy_from_slice(&snapshot.crtc_registers);
     file[UPPER_ROM] = snapshot.upper_rom;
-    let ppi = [snapshot.ppi_a, snapshot.ppi_b, snapshot.ppi_c, snapshot.ppi_control | 0x80];
+    let ppi =
+        [snapshot.ppi_a, snapshot.ppi_b, snapshot.ppi_c, snapshot.ppi_control | PPI_SETS_MODE];
     file[PPI].copy_from_slice(&ppi);
     file[AY_SELECTED] = snapshot.ay.selected;
     file[AY_VALUES].copy_from_slice(&snapshot.ay.values);

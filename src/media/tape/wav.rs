@@ -1,29 +1,42 @@
 //! WAV: a recording of a tape, squared up as a machine's input circuit would.
 
-use anyhow::{Context, Result, ensure};
-use hound::{SampleFormat, WavReader};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::builder::{MAX_PULSES, too_many_pulses};
 use super::{Builder, csw};
+use crate::media::reader::{Reader, word};
+
+const RIFF_HEADER_BYTES: usize = 12;
+const INTEGERS: u16 = 1;
+const FLOATS: u16 = 3;
+/// The real encoding follows the usual fields.
+const EXTENSIBLE: u16 = 0xFFFE;
 
 pub fn read(bytes: &[u8], tape: &mut Builder) -> Result<()> {
-    let wav = WavReader::new(bytes).context("its WAV header cannot be read")?;
-    let spec = wav.spec();
-    ensure!(spec.sample_rate > 0, "its header gives a sample rate of 0");
-    let declared_samples = wav.len() as usize;
-    let data = wav.into_inner();
-    let width = usize::from(spec.bits_per_sample).div_ceil(8);
-    let is_float = spec.sample_format == SampleFormat::Float;
-    ensure!(width == 4 || width < 4 && !is_float, "its samples of {width} bytes cannot be read");
-    // A recorder that writes to a pipe cannot fill in the length.
-    let length = match declared_samples * width {
-        0 => data.len(),
-        length => length.min(data.len()),
-    };
-    let sound = Sound { data: &data[..length], width, channels: spec.channels.into(), is_float };
-    let lengths = sound.pulses(spec.sample_rate);
+    let mut reader = Reader::new(bytes);
+    reader.take(RIFF_HEADER_BYTES)?;
+    let mut format = None;
+    while !reader.rest().starts_with(b"data") {
+        ensure!(!reader.is_empty(), "it is cut short: the file ends before any sound");
+        let place = reader.chunk_place();
+        let (tag, body) = reader.chunk().context(place.clone())?;
+        if &tag == b"fmt " {
+            format = Some(Sound::described_by(body).context(place)?);
+        }
+        // Chunks start at even offsets, in files that keep the rule.
+        if body.len() % 2 == 1 && reader.rest().starts_with(&[0]) {
+            reader.u8()?;
+        }
+    }
+    let place = reader.chunk_place();
+    let format = format.with_context(|| format!("{place}: no format chunk comes before it"))?;
+    let length = reader.take(4).and_then(|_| reader.u32()).context(place)?;
+    // A recorder that writes to a pipe cannot fill in the length, and leaves 0 or a huge one.
+    let data = reader.rest().get(..length as usize).filter(|data| !data.is_empty());
+    let sound = Sound { data: data.unwrap_or(reader.rest()), ..format };
+    let lengths = sound.pulses();
     ensure!(lengths.len() as u64 <= MAX_PULSES, too_many_pulses());
-    csw::push_recording(tape, bytes.len() - data.len(), spec.sample_rate, false, &lengths)
+    csw::push_recording(tape, reader.offset(), sound.rate, false, &lengths)
 }
 
 struct Sound<'a> {
@@ -31,10 +44,30 @@ struct Sound<'a> {
     /// The bytes in a sample.
     width: usize,
     channels: usize,
+    rate: u32,
     is_float: bool,
 }
 
 impl Sound<'_> {
+    /// The layout that a format chunk gives, with no samples.
+    fn described_by(chunk: &[u8]) -> Result<Self> {
+        let mut fields = Reader::new(chunk);
+        let (mut encoding, channels, rate) = (fields.u16()?, fields.u16()?, fields.u32()?);
+        let (_bytes_a_second, _frame_bytes, bits) = (fields.u32()?, fields.u16()?, fields.u16()?);
+        if encoding == EXTENSIBLE {
+            encoding = word(fields.take(10)?, 8);
+        }
+        ensure!(rate > 0 && channels > 0, "it gives {channels} channels at {rate} Hz");
+        let (width, channels) = (usize::from(bits).div_ceil(8), channels.into());
+        let ((INTEGERS, 1..=4) | (FLOATS, 4)) = (encoding, width) else {
+            bail!(
+                "its samples, of {bits} bits in encoding {encoding}, cannot be read\n\
+                 help: convert it to 16-bit PCM"
+            );
+        };
+        Ok(Self { data: &[], width, channels, rate, is_float: encoding == FLOATS })
+    }
+
     /// Every `step`th sample of a channel, between -1 and 1.
     fn samples(&self, channel: usize, step: usize) -> impl Iterator<Item = f32> {
         let frames = self.data.chunks_exact(self.width * self.channels).step_by(step);
@@ -57,10 +90,10 @@ impl Sound<'_> {
     }
 
     /// The pulses of the louder channel: the two of a stereo recording may cancel if added.
-    fn pulses(&self, rate: u32) -> Vec<u8> {
+    fn pulses(&self) -> Vec<u8> {
         let swings = (0..self.channels.min(2)).map(|channel| (channel, self.swing(channel)));
         let (channel, swing) = swings.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
-        let mut trigger = Trigger::new(rate, swing);
+        let mut trigger = Trigger::new(self.rate, swing);
         let (mut lengths, mut samples) = (Vec::new(), 0);
         for sample in self.samples(channel, 1) {
             if trigger.flips(sample) {

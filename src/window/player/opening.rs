@@ -2,14 +2,14 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cheats::Cheat;
 use super::{Errand, Player};
-use crate::machine::firmware::MissingFirmware;
 use crate::machine::{Event, Machine, Operator, Options};
-use crate::media::{self, Media, Opened};
+use crate::media::{self, Media, Opened, Tape};
 use crate::script::{Host, Run, Start, is_script};
 use crate::signal::Model;
 use crate::window::Launch;
@@ -28,13 +28,23 @@ pub struct Game {
     pub cheats: Vec<Cheat>,
     /// The slot that F2 and F3 use.
     pub slot: u8,
+    /// Its tape, which is not in the deck until the machine has started.
+    pub(super) tape: Option<Arc<Tape>>,
 }
 
 impl Game {
     pub fn basic(model: Model, shelf: &Shelf) -> Self {
         let name = model.to_string();
         let folder = shelf.folder_for(&name, name.as_bytes());
-        Self { path: None, name, folder, sides: Vec::new(), cheats: Vec::new(), slot: 1 }
+        Self {
+            path: None,
+            name,
+            folder,
+            sides: Vec::new(),
+            cheats: Vec::new(),
+            slot: 1,
+            tape: None,
+        }
     }
 
     fn of_file(path: &Path, in_archive: Vec<PathBuf>, shelf: &Shelf) -> Self {
@@ -52,7 +62,7 @@ impl Game {
         let cheats =
             ["pok", "POK"].into_iter().find_map(|it| media::open(&path.with_extension(it)).ok());
         let cheats = cheats.map(|opened| Cheat::all_in(opened.media)).unwrap_or_default();
-        Self { path: Some(path), name, folder, sides, cheats, slot: 1 }
+        Self { path: Some(path), name, folder, sides, cheats, slot: 1, tape: None }
     }
 }
 
@@ -86,7 +96,7 @@ impl Player {
         );
         if let Some(path) = program {
             // A script must start from the disc as anyone else has it.
-            self.load(path, &self.options.clone(), record.is_none())?;
+            self.load(path, media::open(path)?, &self.options.clone(), record.is_none())?;
         } else if let Some(path) = &start.file {
             self.game = Game::of_file(path, Vec::new(), &self.shelf);
         }
@@ -129,18 +139,29 @@ impl Player {
             self.begin(Game::of_file(path, Vec::new(), &self.shelf), None);
             return Ok(());
         }
-        let loaded = self.load(path, &self.options.clone(), true);
-        let has_chosen = self.options.model.is_some() || self.options.rom.is_some();
-        if has_chosen && loaded.as_ref().is_err_and(|error| !error.is::<MissingFirmware>()) {
-            // The machine was chosen for another file, and this one may be for another family.
-            let open = Options { model: None, rom: None, ..self.options.clone() };
-            return self.load(path, &open, true);
-        }
-        loaded
+        let opened = media::open(path)?;
+        let options = self.options_for(&opened.media);
+        self.load(path, opened, &options, true)
     }
 
-    fn load(&mut self, path: &Path, options: &Options, takes_copy: bool) -> Result<()> {
-        let mut opened = media::open(path)?;
+    /// The machine was chosen for another file, so it holds only where it suits this one.
+    fn options_for(&self, media: &Media) -> Options {
+        let current = self.options.model.unwrap_or(self.machine().model());
+        let suits = media.model().is_none_or(|wanted| match media {
+            Media::Snapshot(_) | Media::Recording(_) => wanted == current,
+            _ => wanted.family() == current.family(),
+        });
+        let options = self.options.clone();
+        if suits { options } else { Options { model: None, rom: None, ..options } }
+    }
+
+    fn load(
+        &mut self,
+        path: &Path,
+        mut opened: Opened,
+        options: &Options,
+        takes_copy: bool,
+    ) -> Result<()> {
         if let Media::Cheats(_) = opened.media {
             self.game.cheats = Cheat::all_in(opened.media);
             self.tell(Kind::Note, "Its cheats are in the menu, under Pokes and cheats.");
@@ -153,11 +174,12 @@ impl Player {
         self.session.adopt_symbols(path, Some(&media), true);
         self.session.replace_machine(machine);
         self.news.extend(notes.into_iter().map(|note| (Kind::Note, note)));
-        let errand = match media {
-            Media::Tape(_) => Errand::StartingTape,
-            _ => Errand::Starting,
+        let (errand, tape) = match media {
+            Media::Tape(tape) => (Errand::StartingTape, Some(tape)),
+            _ => (Errand::Starting, None),
         };
-        self.begin(Game::of_file(path, others, &self.shelf), Some((operator, errand)));
+        let game = Game { tape, ..Game::of_file(path, others, &self.shelf) };
+        self.begin(game, Some((operator, errand)));
         self.keeper.disc = disc;
         // The list is a convenience, and no reason to trouble someone whose home is read-only.
         self.shelf.remember(path).ok();
@@ -170,7 +192,7 @@ impl Player {
         let machine = Machine::new(&options)?;
         let same_family = model.family() == self.machine().model().family();
         match self.game.path.clone().filter(|path| same_family && !is_script(path)) {
-            Some(path) => self.load(&path, &options, true)?,
+            Some(path) => self.load(&path, media::open(&path)?, &options, true)?,
             None => {
                 self.close();
                 self.session.replace_machine(machine);

@@ -57,7 +57,7 @@ impl Player {
         let options = Options { model: None, disc_drive, ..self.options.clone() };
         let (mut machine, _) = Operator::loading(&opened.media, &options).context(opened.name)?;
         self.keep_everything();
-        if let Some(tape) = self.machine().hardware().deck().tape() {
+        if let Some(tape) = self.machine().hardware().deck().tape().or(self.game.tape.as_ref()) {
             let written = fs::read_to_string(self.slot_path(slot, "block")).unwrap_or_default();
             let block =
                 written.trim().parse().unwrap_or(1_usize).clamp(1, tape.blocks().len().max(1));
