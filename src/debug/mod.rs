@@ -3,6 +3,7 @@
 pub mod beam;
 pub mod breakpoints;
 pub mod calls;
+pub mod debugger;
 pub mod expr;
 pub mod figures;
 pub mod idle;

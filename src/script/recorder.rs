@@ -37,6 +37,10 @@ impl Moment {
 }
 
 impl Beginning {
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
     /// `machine` is as loading `file` with `options` left it, or has just been switched on.
     pub fn new(file: Option<&Path>, options: &Options, machine: &Machine) -> Self {
         let (moment, keys) = (Moment::of(machine), machine.hardware().keys());

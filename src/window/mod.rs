@@ -3,6 +3,7 @@
 pub mod action;
 mod app;
 mod chrome;
+pub mod debugger;
 pub mod event;
 mod host;
 pub mod keys;

@@ -33,4 +33,5 @@ pub use chart::{Band, Chart, Charter, PortWrite, ROUTINE_COLOURS, ScreenWrite};
 pub use cure::{Cure, Delay};
 pub use findings::{Area, Finding, Findings};
 pub use marks::{Cause, Judged, Kind, Mark, Writer};
+pub(crate) use pixels::width as pixel_width;
 pub(crate) use scan::Scan;

@@ -3,11 +3,15 @@
 mod rule;
 mod sentry;
 
+use std::fmt;
+
 use anyhow::{Context, Result};
 
+pub use self::rule::BREAK_WORDS;
 use self::rule::{Rule, Trigger};
 pub use self::sentry::Arrival;
 use self::sentry::Sentry;
+use super::expr::Place;
 use super::symbols::Symbols;
 use crate::hardware::Stop;
 use crate::machine::Machine;
@@ -29,11 +33,24 @@ impl Breakpoint {
         self.rule.as_ref().err()
     }
 
-    /// The address of the instruction that it stops at, if it is of that kind.
-    pub fn address(&self) -> Option<u16> {
+    /// The instruction that it stops at, if it is of that kind.
+    pub fn place(&self) -> Option<Place> {
         match self.rule.as_ref().ok()?.trigger {
-            Trigger::Pc(place) => Some(place.address),
+            Trigger::Pc(place) => Some(place),
             _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Breakpoint {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "breakpoint {}, {}", self.number, self.text)?;
+        match self.fault() {
+            Some(fault) => {
+                write!(formatter, ": {}", fault.to_string().lines().next().unwrap_or_default())
+            }
+            None if self.enabled => Ok(()),
+            None => formatter.write_str(" (off)"),
         }
     }
 }
@@ -151,7 +168,9 @@ impl Breakpoints {
                 judge(active[*index].0, active[*index].1, cause, machine)
             };
             let arrived = Hit { number: None, time: machine.now(), message: String::new() };
-            let hit = causes.iter().find_map(judged).or(sentry.arrived.then_some(arrived));
+            let has_arrived = std::mem::take(&mut sentry.arrived)
+                && arrival.is_some_and(|end| end.place.is_paged_in(machine.hardware()));
+            let hit = causes.iter().find_map(judged).or(has_arrived.then_some(arrived));
             if hit.is_some() || stop.frame_ended || machine.now() >= until {
                 return (Stop { observed: hit.is_some(), ..stop }, hit);
             }
@@ -178,8 +197,7 @@ fn judge(breakpoint: &Breakpoint, rule: &Rule, cause: &str, machine: &Machine) -
         Some(Err(fault)) => fault.to_string(),
         _ => cause.to_owned(),
     };
-    let Breakpoint { number, text, .. } = breakpoint;
     let colon = if cause.is_empty() { "" } else { ": " };
-    let message = format!("breakpoint {number}, {text}{colon}{cause}");
-    Some(Hit { number: Some(*number), time: machine.now(), message })
+    let message = format!("{breakpoint}{colon}{cause}");
+    Some(Hit { number: Some(breakpoint.number), time: machine.now(), message })
 }

@@ -7,6 +7,9 @@ use crate::debug::symbols::Symbols;
 use crate::machine::Machine;
 use crate::signal::Family;
 
+/// The kinds of breakpoint, apart from that on an instruction.
+pub const BREAK_WORDS: [&str; 8] =
+    ["read", "write", "in", "out", "interrupt", "line", "t", "flicker"];
 const USAGE: &str = "help: break ADDR, read|write ADDR[, LEN], in|out PORT[, MASK], interrupt, \
                      line N, t N or flicker, and then perhaps `if EXPR`";
 /// A CPC's frame lasts until the monitor gives up waiting for VSYNC.
@@ -97,8 +100,7 @@ impl Words<'_> {
         let frames =
             if self.machine.model().family() == Family::Cpc { LONGEST_CPC_FRAMES } else { 1 };
         let last_t = frames * spec.frame_ticks - 1;
-        let kinds = ["read", "write", "in", "out", "interrupt", "line", "t", "flicker"];
-        Ok(match self.keyword(&kinds) {
+        Ok(match self.keyword(&BREAK_WORDS) {
             Some("read") => Trigger::Read(self.span()?),
             Some("write") => Trigger::Write(self.span()?),
             Some("in") => Trigger::In(self.ports()?),

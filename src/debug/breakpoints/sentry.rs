@@ -1,6 +1,7 @@
 //! The observer that stops the CPU when a trigger fires. Conditions are tried afterwards.
 
 use super::rule::Trigger;
+use crate::debug::expr::Place;
 use crate::signal::{Flow, Interests, Observer, Registers, Step, Ticks, Verdict, Write};
 
 /// A routine may take this many bytes of arguments off the stack before it returns.
@@ -9,18 +10,36 @@ const POPPED_BYTES: u16 = 16;
 /// The end of a step over, a step out or a run to the cursor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Arrival {
-    pub pc: u16,
-    /// What SP will be once the call has returned. It tells a deeper call of the same code, or
-    /// another task's, from the one that is meant.
-    pub sp: Option<u16>,
+    pub(super) place: Place,
+    /// What SP will be by then. It tells a deeper call of the same code, or another task's, from
+    /// the one that is meant.
+    sp: Option<u16>,
+    /// The address of the call that is to return.
+    call: Option<u16>,
 }
 
 impl Arrival {
+    pub fn at(place: Place) -> Self {
+        Self { place, sp: None, call: None }
+    }
+
+    /// The end of a loop or a wait.
+    pub fn after(address: u16, sp: u16) -> Self {
+        Self { place: Place { address, bank: None }, sp: Some(sp), call: None }
+    }
+
+    pub fn of_call(call: u16, returns_to: u16, sp: u16) -> Self {
+        Self { call: Some(call), ..Self::after(returns_to, sp) }
+    }
+
     fn is_reached(self, step: &Step, registers: &Registers) -> bool {
-        let is_there = registers.pc == self.pc;
+        let is_there = registers.pc == self.place.address;
         let Some(sp) = self.sp else { return is_there };
-        // A routine with data after its call returns to somewhere else.
-        let has_returned = step.flow == Flow::Return && registers.sp == sp;
+        // A routine with data after its call returns to somewhere else. What returns to the call
+        // itself is an interrupt that came first.
+        let has_returned = matches!(step.flow, Flow::Return | Flow::ComputedJump)
+            && registers.sp == sp
+            && self.call.is_some_and(|call| call != registers.pc);
         has_returned || is_there && registers.sp.wrapping_sub(sp) <= POPPED_BYTES
     }
 }

@@ -78,6 +78,10 @@ impl Symbols {
         self.0.symbols.len()
     }
 
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.symbols.is_empty()
     }

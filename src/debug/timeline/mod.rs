@@ -145,6 +145,12 @@ impl Timeline {
         self.seek(machine, Goal::Time(time.clamp(self.first.now(), self.end)));
     }
 
+    /// As [`Self::go_to`], but it runs on past the end of the record if need be.
+    pub fn reach(&mut self, machine: &mut Machine, time: Ticks) {
+        self.record(machine);
+        self.seek(machine, Goal::Time(time.max(self.first.now())));
+    }
+
     /// Takes the machine to the start of a frame, or to the nearer end of the record.
     pub fn go_to_frame(&mut self, machine: &mut Machine, frame: u64) {
         self.record(machine);

@@ -61,7 +61,7 @@ impl App<'_> {
                 self.menus.clear();
                 self.help = self.help.is_none().then(Help::default);
             }
-            Action::Debugger => {}
+            Action::Debugger => self.show_debugger(!self.workbench.is_shown),
             Action::FullScreen => {
                 self.host.fill_screen(!self.frame.is_full_screen)?;
                 self.frame.is_full_screen ^= true;
@@ -76,6 +76,7 @@ impl App<'_> {
             }
             Action::Pause => {
                 self.menus.clear();
+                self.workbench.give_up_keyboard();
                 player.set_paused(!player.paused);
             }
             Action::Step(stride, direction) => player.step(stride, direction),
@@ -104,10 +105,10 @@ impl App<'_> {
             Action::Cheat(index) => player.switch_cheat(index)?,
             Action::Paste => {
                 let text = self.host.clipboard_text().context("cannot paste")?;
-                if self.menus.is_empty() {
-                    player.paste(&text)?;
-                } else {
+                if !self.menus.is_empty() {
                     self.handle_in_menu(&HostEvent::Paste(text));
+                } else if !self.offer_to_debugger(&HostEvent::Paste(text.clone())) {
+                    self.player.paste(&text)?;
                 }
             }
             Action::NextKeyMode => {

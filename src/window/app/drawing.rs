@@ -14,11 +14,11 @@ use crate::window::ui::{Colour, Hotspots, Point, Rect, Surface, theme};
 use crate::window::view::{Look, Placement, View};
 
 /// How much the picture is darkened behind the menu, out of 256.
-const MENU_SHADE: u32 = 160;
+pub const MENU_SHADE: u32 = 160;
 
 pub struct Canvas {
-    pixels: Vec<Colour>,
-    size: Size,
+    pub pixels: Vec<Colour>,
+    pub size: Size,
     /// Pixels to a unit.
     pub scale: i32,
     /// Everything must be drawn again.
@@ -31,6 +31,8 @@ pub struct Canvas {
     lit_keys: KeySet,
     /// Where a notice too long for the status line lies.
     pub banner: Option<Rect>,
+    /// Where the help panel lies over the debugger.
+    pub help_panel: Rect,
     /// Those of the status line, and those of the help panel.
     pub hotspots: [Hotspots<Action>; 2],
 }
@@ -49,6 +51,7 @@ impl Default for Canvas {
             notice: None,
             lit_keys: KeySet::NONE,
             banner: None,
+            help_panel: Rect::default(),
             hotspots: Default::default(),
         }
     }
@@ -59,7 +62,13 @@ impl Canvas {
         self.hotspots.iter().find_map(|hotspots| hotspots.at(point)).map(|(_, action)| action)
     }
 
-    fn whole(&self) -> Rect {
+    /// Forgets what the player's own view had drawn.
+    pub fn start_afresh(&mut self) {
+        self.banner = None;
+        self.hotspots.iter_mut().for_each(Hotspots::clear);
+    }
+
+    pub fn whole(&self) -> Rect {
         Rect::new(0, 0, self.size.0, self.size.1)
     }
 
@@ -75,7 +84,8 @@ impl App<'_> {
             self.canvas.pixels = vec![0; size.0 as usize * size.1 as usize];
             self.canvas.is_stale = true;
         }
-        let changed = self.draw_player();
+        let changed =
+            if self.workbench.is_shown { self.draw_debugger() } else { self.draw_player() };
         (self.canvas.is_stale, self.canvas.has_new_picture) = (false, false);
         if changed.is_empty() { Ok(()) } else { self.host.present(&self.canvas.pixels, &changed) }
     }

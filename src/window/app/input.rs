@@ -32,16 +32,18 @@ impl App<'_> {
                     return;
                 }
                 let is_paste = key == HostKey::Insert && modifiers.shift;
-                if is_paste || key == HostKey::V && modifiers.ctrl && !self.menus.is_empty() {
+                let is_editing =
+                    !self.menus.is_empty() || self.workbench.has_keyboard(&self.player);
+                if is_paste || key == HostKey::V && modifiers.ctrl && is_editing {
                     return self.act(Action::Paste);
                 }
             }
             _ => {}
         }
-        if self.menus.is_empty() {
-            self.handle_in_play(event);
-        } else {
+        if !self.menus.is_empty() {
             self.handle_in_menu(&event);
+        } else if !self.offer_to_debugger(&event) {
+            self.handle_in_play(event);
         }
     }
 

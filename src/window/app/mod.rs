@@ -2,6 +2,7 @@
 
 mod acting;
 mod browser;
+mod debugging;
 mod drawing;
 mod input;
 mod pages;
@@ -21,6 +22,8 @@ use super::Launch;
 use super::action::Action;
 use super::chrome::help::Help;
 use super::chrome::menu::Menu;
+use super::debugger::Workbench;
+use super::event::HostEvent;
 use super::host::Host;
 use super::keys::{Finger, PadEvent, watch_gamepads};
 use super::notices::{Kind, Notices};
@@ -29,6 +32,7 @@ use super::player::Player;
 use super::settings::Settings;
 use super::shelf::{self, Shelf};
 use super::sound::Sound;
+use crate::debug::debugger::Tone;
 use crate::script;
 
 /// How often what the guest has saved is written out, so that little depends on a clean exit.
@@ -49,6 +53,11 @@ struct App<'a> {
     /// The open pages, the one on show last. The machine waits while there are any.
     menus: Vec<Menu>,
     help: Option<Help>,
+    workbench: Workbench,
+    /// The debugger has more to work out.
+    is_studying: bool,
+    /// Events that came while a script line ran.
+    backlog: Vec<HostEvent>,
     notices: Notices,
     canvas: drawing::Canvas,
     frame: sizing::Frame,
@@ -90,6 +99,9 @@ pub fn run(launch: &Launch, terminal: &mut dyn script::Host) -> Result<()> {
         held: None,
         menus: Vec::new(),
         help: None,
+        workbench: Workbench::default(),
+        is_studying: false,
+        backlog: Vec::new(),
         notices: Notices::default(),
         canvas: drawing::Canvas::default(),
         frame,
@@ -109,7 +121,8 @@ impl App<'_> {
         while !self.is_closing.load(Ordering::Relaxed) {
             let news = self.host.wait(self.time_to_wait());
             self.canvas.is_stale |= news.exposed;
-            news.events.into_iter().for_each(|event| self.handle(event));
+            let events = [std::mem::take(&mut self.backlog), news.events].concat();
+            events.into_iter().for_each(|event| self.handle(event));
             if news.closed {
                 break;
             }
@@ -117,6 +130,7 @@ impl App<'_> {
             self.check_sound();
             self.check_fetch();
             self.advance();
+            self.attend_to_debugger();
             if last_kept.elapsed() >= KEEPING_INTERVAL {
                 self.player.keep_saves();
                 last_kept = Instant::now();
@@ -124,6 +138,7 @@ impl App<'_> {
             let passed = std::mem::replace(&mut last_pass, Instant::now()).elapsed();
             self.notices.age(passed, self.player.paused);
             self.pass_on_news();
+            self.pass_on_messages();
             self.follow_machine();
             self.draw()?;
         }
@@ -144,7 +159,14 @@ impl App<'_> {
             if kind != Kind::Done {
                 self.terminal.note(&text);
             }
-            self.notices.add(kind, text);
+            if self.workbench.is_shown {
+                self.workbench
+                    .console
+                    .say(if kind == Kind::Error { Tone::Error } else { Tone::Note }, &text);
+                self.canvas.is_stale = true;
+            } else {
+                self.notices.add(kind, text);
+            }
         }
     }
 
@@ -157,6 +179,6 @@ impl App<'_> {
         if !errors.is_empty() {
             bail!("{}", errors.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join("\n"));
         }
-        Ok(())
+        self.player.verdict()
     }
 }

@@ -38,7 +38,8 @@ impl App<'_> {
 
     pub(super) fn time_to_wait(&self) -> Duration {
         match self.motion() {
-            _ if self.canvas.is_stale => Duration::ZERO,
+            _ if self.canvas.is_stale || !self.backlog.is_empty() => Duration::ZERO,
+            Motion::Stopped if self.is_studying => Duration::ZERO,
             Motion::Stopped => IDLE_WAIT,
             Motion::Hurrying => Duration::ZERO,
             _ => self.pacer.time_to_wait(Instant::now()),

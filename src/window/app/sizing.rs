@@ -6,6 +6,7 @@ use super::App;
 use crate::hardware::Spec;
 use crate::signal::Family;
 use crate::window::chrome::status;
+use crate::window::debugger;
 use crate::window::host::{Host, Size};
 use crate::window::player::Player;
 use crate::window::settings::Settings;
@@ -16,9 +17,12 @@ const SCREEN_SHARE: i32 = 90;
 /// The menus and the keyboard need this many units.
 const CHROME_SIZE: Size = (700, 520);
 
+/// What decides the window's size. For the debugger, only the screen does.
+type Shape = Option<(Family, u8, Border)>;
+
 /// What the window's size and title were last made for.
 pub struct Frame {
-    shape: (Family, u8, Border),
+    shape: Shape,
     title: String,
     pub is_full_screen: bool,
 }
@@ -49,24 +53,28 @@ fn title(player: &Player) -> String {
     format!("{}{model} - beamstep", game.unwrap_or_default())
 }
 
-fn shape(player: &Player, settings: &Settings) -> (Family, u8, Border) {
-    (player.machine().model().family(), settings.scale, settings.border)
+fn shape(player: &Player, settings: &Settings, is_debugging: bool) -> Shape {
+    (!is_debugging).then_some((player.machine().model().family(), settings.scale, settings.border))
+}
+
+fn size_for(shape: Shape, spec: &Spec, settings: &Settings, screen: Size) -> Size {
+    shape.map_or(debugger::size_on(screen), |_| suitable_size(spec, settings, screen))
 }
 
 pub fn open(player: &Player, settings: &Settings) -> Result<(Host, Frame)> {
-    let frame =
-        Frame { shape: shape(player, settings), title: title(player), is_full_screen: false };
+    let shape = shape(player, settings, player.wants_debugger);
+    let frame = Frame { shape, title: title(player), is_full_screen: false };
     let spec = player.machine().spec();
-    Ok((Host::open(&frame.title, |screen| suitable_size(spec, settings, screen))?, frame))
+    Ok((Host::open(&frame.title, |screen| size_for(shape, spec, settings, screen))?, frame))
 }
 
 impl App<'_> {
     /// Keeps the size and the title right for the machine, the game and the settings.
     pub(super) fn follow_machine(&mut self) {
-        let shape = shape(&self.player, &self.settings);
+        let shape = shape(&self.player, &self.settings, self.workbench.is_shown);
         if !self.frame.is_full_screen && std::mem::replace(&mut self.frame.shape, shape) != shape {
             let size =
-                suitable_size(self.player.machine().spec(), &self.settings, self.host.screen());
+                size_for(shape, self.player.machine().spec(), &self.settings, self.host.screen());
             let resized = self.host.resize(size);
             self.player.attempt(resized);
             self.frame.title.clear();

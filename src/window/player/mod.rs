@@ -3,6 +3,7 @@
 
 mod captures;
 mod cheats;
+mod debugging;
 mod keeping;
 mod opening;
 mod slots;
@@ -19,6 +20,7 @@ use super::keys::GuestKeys;
 use super::notices::Kind;
 use super::shelf::Shelf;
 use crate::audio::SAMPLE_RATE;
+use crate::debug::debugger::Debugger;
 use crate::debug::timeline::{Direction, Stride, Timeline};
 use crate::hardware::PlaybackStatus;
 use crate::machine::{Event, Machine, Operator, Options};
@@ -43,6 +45,9 @@ pub enum Errand {
 pub struct Player {
     pub session: Session,
     pub timeline: Timeline,
+    pub debugger: Debugger,
+    /// Something has happened that is best seen in the debugger.
+    pub wants_debugger: bool,
     pub paused: bool,
     pub keys: GuestKeys,
     pub game: Game,
@@ -62,6 +67,9 @@ pub struct Player {
     keeper: Keeper,
     captures: Vec<Capture>,
     transcript: Option<Transcript>,
+    watch: Option<debugging::Watch>,
+    /// Where the command line's script or `-e` lines failed.
+    failed_line: Option<String>,
 }
 
 impl Player {
@@ -71,6 +79,8 @@ impl Player {
         keys.meet(session.machine(), true);
         Self {
             timeline: Timeline::new(session.machine_mut()),
+            debugger: Debugger::default(),
+            wants_debugger: false,
             paused: false,
             keys,
             game: Game::basic(session.machine().model(), &shelf),
@@ -85,7 +95,8 @@ impl Player {
             keeper: Keeper::default(),
             captures: Vec::new(),
             transcript: None,
-
+            watch: None,
+            failed_line: None,
             session,
         }
     }
@@ -186,19 +197,25 @@ impl Player {
         Ok(())
     }
 
-    /// Runs to the end of the frame, and tells whether it got there.
+    /// Runs to the end of the frame, and tells whether nothing stopped it.
     pub fn run_frame(&mut self) -> bool {
         self.prepare_frame();
         let was_playing_back = self.playback_progress().is_some();
         let mixer = self.session.machine_mut().mixer_mut();
         mixer.set_on(true);
         mixer.set_sample_rate(self.sample_rate.into());
-        self.timeline.run_frame(self.session.machine_mut());
+        let stop = self.debug(Debugger::run_frame);
+        if stop.observed {
+            self.stop_in_debugger();
+        }
+        if !stop.frame_ended {
+            return false;
+        }
         let is_listening = self.machine().hardware().is_listening();
         self.deaf_frames = if is_listening { 0 } else { self.deaf_frames.saturating_add(1) };
         self.frame_ended();
         self.comment(was_playing_back);
-        true
+        !stop.observed
     }
 
     /// Tells what a frame has shown: that the machine is too small, or that a recording is over.
@@ -239,9 +256,10 @@ impl Player {
     }
 
     pub fn set_paused(&mut self, paused: bool) {
+        self.debugger.cancel();
         self.paused = paused;
         if paused {
-            self.keys.sequencer = Default::default();
+            self.halt();
         }
     }
 

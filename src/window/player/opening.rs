@@ -94,6 +94,9 @@ impl Player {
             record.is_none() || program == start.file.as_deref(),
             "`--record` cannot go on from a script"
         );
+        if *watch {
+            self.watch(start, !debug);
+        }
         if let Some(path) = program {
             // A script must start from the disc as anyone else has it.
             self.load(path, media::open(path)?, &self.options.clone(), record.is_none())?;
@@ -110,18 +113,15 @@ impl Player {
                     .with_context(|| self.game.name.clone())?;
             }
             program.inspect(|path| self.session.loaded(path));
-            let generation = self.session.generation();
             if let Some(path) = record {
                 self.record_play(path, program)?;
             }
-            rest.run(&mut self.session, host)?;
-            ensure!(
-                record.is_none() || self.session.generation() == generation,
-                "`--record` cannot follow a `load` or `machine` line\nhelp: give FILE and `--machine` instead"
-            );
+            self.run_lines(&rest, host)?;
             self.keys.meet(self.session.machine(), self.machine().now() == 0 && program.is_none());
         }
-        self.paused = *debug;
+        if *debug {
+            self.stop_in_debugger();
+        }
         Ok(())
     }
 
@@ -201,6 +201,15 @@ impl Player {
         }
         self.options = options;
         Ok(())
+    }
+
+    /// Takes up a machine that script lines have put in the session.
+    pub(super) fn start_afresh(&mut self, path: Option<&Path>) {
+        let basic = || Game::basic(self.machine().model(), &self.shelf);
+        let game = path.map_or_else(basic, |path| Game::of_file(path, Vec::new(), &self.shelf));
+        let paused = self.paused;
+        self.begin(game, None);
+        self.paused = paused;
     }
 
     fn begin(&mut self, game: Game, operator: Option<(Operator, Errand)>) {

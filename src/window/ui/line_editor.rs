@@ -35,6 +35,11 @@ impl LineEditor {
         self.insert(text);
     }
 
+    pub fn set_around_cursor(&mut self, before: &str, after: &str) {
+        self.set(before);
+        self.text.push_str(after);
+    }
+
     /// Gives the text, and leaves the line empty.
     pub fn take(&mut self) -> String {
         std::mem::take(self).text

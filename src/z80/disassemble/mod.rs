@@ -48,10 +48,14 @@ impl Instruction {
         self.operands.iter().find_map(|operand| operand.address())
     }
 
+    pub fn is_call(&self) -> bool {
+        matches!(self.mnemonic, "call" | "rst")
+    }
+
     /// Whether stepping over it means running until the PC is at [`Self::next`].
     pub fn comes_back(&self) -> bool {
         let repeats = matches!(self.bytes[..], [0xED, 0xB0..=0xBB]) && self.mnemonic != "db";
-        repeats || matches!(self.mnemonic, "call" | "rst" | "djnz" | "halt")
+        repeats || self.is_call() || matches!(self.mnemonic, "djnz" | "halt")
     }
 }
 

@@ -1,0 +1,117 @@
+//! Questions about the past, answered by replaying the record a stretch at a time, latest first.
+
+use crate::debug::breakpoints::{Breakpoints, Hit};
+use crate::debug::expr::Place;
+use crate::debug::timeline::Timeline;
+use crate::machine::Machine;
+use crate::signal::{Interests, Observer, Ticks, Verdict, Write};
+
+/// How many of a byte's latest writes are kept.
+const WRITES_KEPT: usize = 4;
+
+/// The part of the record that has yet to be searched, which ends here.
+#[derive(Clone, Copy, Debug)]
+pub struct Sweep(pub Ticks);
+
+impl Sweep {
+    /// A machine at the start of the next stretch, and the time at which that ends.
+    fn next_stretch(&mut self, timeline: &Timeline) -> Option<(Machine, Ticks)> {
+        let copy = (self.0 > timeline.times().0).then(|| timeline.copy_before(self.0 - 1))?;
+        let end = std::mem::replace(&mut self.0, copy.now());
+        Some((copy, end))
+    }
+
+    pub fn is_over(self, timeline: &Timeline) -> bool {
+        self.0 <= timeline.times().0
+    }
+
+    /// The last hit before `now` in the next stretch. `flickered` is asked about each frame.
+    pub fn last_hit(
+        &mut self,
+        timeline: &Timeline,
+        breakpoints: &Breakpoints,
+        now: Ticks,
+        mut flickered: impl FnMut(u64) -> bool,
+    ) -> Option<Hit> {
+        let (mut copy, end) = self.next_stretch(timeline)?;
+        let mut last = None;
+        while copy.now() < end {
+            let frame = copy.beam().frame;
+            let (stop, hit) = breakpoints.run(&mut copy, end, None, |copy, until, observer| {
+                timeline.replay(copy, until, observer)
+            });
+            let is_flicker = stop.frame_ended && breakpoints.wait_for_flicker() && flickered(frame);
+            let flicker = is_flicker.then(|| breakpoints.flicker_hit(&copy)).flatten();
+            last = hit.or(flicker).filter(|hit| hit.time < now).or(last);
+        }
+        last
+    }
+}
+
+/// A write, and where the beam was.
+#[derive(Clone, Copy, Debug)]
+pub struct PastWrite {
+    pub write: Write,
+    /// The instruction, with the bank that it was in.
+    pub writer: Place,
+    pub frame: u64,
+    pub line: u32,
+}
+
+/// The search for the latest writes to a byte of RAM.
+pub struct ByteHistory {
+    offset: u32,
+    sweep: Sweep,
+    /// Latest first.
+    pub writes: Vec<PastWrite>,
+    pub is_complete: bool,
+}
+
+impl ByteHistory {
+    pub fn new(offset: u32, now: Ticks) -> Self {
+        Self { offset, sweep: Sweep(now), writes: Vec::new(), is_complete: false }
+    }
+
+    /// Searches one more stretch.
+    pub fn search(&mut self, timeline: &Timeline) {
+        let is_first_find = self.writes.is_empty();
+        if let Some((mut copy, end)) = self.sweep.next_stretch(timeline) {
+            let mut found = Vec::new();
+            let mut listener = Listener { offset: self.offset, writes: Vec::new() };
+            while copy.now() < end {
+                let (beam, line_ticks) = (copy.beam(), copy.spec().line_ticks);
+                let frame_start = copy.frame_start();
+                timeline.replay(&mut copy, end, Some(&mut listener));
+                found.extend(listener.writes.drain(..).map(|write| {
+                    let line = (write.time - frame_start) as u32 / line_ticks;
+                    let writer =
+                        Place { address: write.pc, bank: copy.hardware().bank_at(write.pc) };
+                    PastWrite { write, writer, frame: beam.frame, line }
+                }));
+            }
+            self.writes.extend(found.iter().rev().take(WRITES_KEPT - self.writes.len()));
+        }
+        // One stretch past the first find, so that a sprite's erase is seen with its draw.
+        let has_enough = !is_first_find || self.writes.len() == WRITES_KEPT;
+        self.is_complete = has_enough || self.sweep.is_over(timeline);
+    }
+}
+
+struct Listener {
+    offset: u32,
+    writes: Vec<Write>,
+}
+
+impl Observer for Listener {
+    fn interests(&self) -> Interests {
+        Interests::WRITES
+    }
+
+    fn wrote(&mut self, write: &Write) -> Verdict {
+        if write.offset == self.offset {
+            self.writes.push(*write);
+        }
+        // The paging is known only between runs.
+        if self.writes.is_empty() { Verdict::Continue } else { Verdict::Stop }
+    }
+}

@@ -1,0 +1,250 @@
+//! The debugger, with no display: it moves a machine along its timeline, and knows what there is to
+//! show about the moment that it has reached.
+//!
+//! Nothing is logged while a game is played. Every answer comes from replaying the record, and those
+//! that may take long are worked out a slice at a time by [`Debugger::work`].
+
+mod changes;
+mod command;
+mod graphics;
+mod history;
+mod inquiry;
+mod lanes;
+mod listing;
+mod moving;
+mod pixels;
+mod program;
+mod stacks;
+mod stopwatch;
+mod study;
+mod survey;
+mod watch;
+
+use anyhow::Result;
+
+pub use self::changes::Changes;
+pub use self::command::{Command, Target, VERBS, Verb};
+pub use self::graphics::{Layout, Shape};
+pub use self::history::PastWrite;
+pub use self::inquiry::{Inquiry, Source};
+pub use self::lanes::{Lane, Occupant};
+pub use self::listing::{Line, Listing, Row};
+use self::moving::Search;
+pub use self::pixels::{Glitch, difference};
+pub use self::program::Program;
+pub use self::stacks::{Call, TaskStack};
+pub use self::stopwatch::Cost;
+use self::study::Stations;
+pub use self::study::Study;
+pub use self::survey::Survey;
+pub use self::watch::FileWatch;
+use super::breakpoints::{Arrival, Breakpoints};
+use super::expr::Place;
+use super::symbols::Symbols;
+use super::timeline::Timeline;
+use crate::machine::{Event, Machine};
+
+/// What is being debugged.
+pub struct Subject<'a> {
+    pub machine: &'a mut Machine,
+    pub timeline: &'a mut Timeline,
+    pub symbols: Symbols,
+}
+
+impl Subject<'_> {
+    fn program(&self) -> Program<'_> {
+        Program::new(self.machine, &self.symbols)
+    }
+
+    fn frame_in_view(&self) -> u64 {
+        frame_in_view(self.machine, self.timeline)
+    }
+}
+
+/// The frame that is being drawn, or the one that has just ended while the beam is still on line 0.
+pub fn frame_in_view(machine: &Machine, timeline: &Timeline) -> u64 {
+    let beam = machine.beam();
+    beam.frame.saturating_sub((beam.line == 0).into()).max(timeline.frames().0)
+}
+
+/// What a command wants of whoever runs the frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Nothing,
+    Pause,
+    /// Call [`Debugger::run_frame`] until it stops.
+    Run,
+    Show(Lens, Place),
+}
+
+/// A way to look at memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lens {
+    Code,
+    Bytes,
+    Graphics,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    /// A line that was run.
+    Echo,
+    Output,
+    Note,
+    Error,
+}
+
+#[derive(Default)]
+pub struct Debugger {
+    pub breakpoints: Breakpoints,
+    /// What the user has yet to be told.
+    pub messages: Vec<(Tone, String)>,
+    /// The names that the breakpoints were looked up in.
+    symbols: Symbols,
+    arrival: Option<Arrival>,
+    search: Option<Search>,
+    survey: Survey,
+    stations: Stations,
+    study: Option<Study>,
+    tasks: Option<Vec<TaskStack>>,
+    inquiry: Option<Inquiry>,
+    changes: Changes,
+}
+
+impl Debugger {
+    pub fn say(&mut self, tone: Tone, text: impl Into<String>) {
+        self.messages.push((tone, text.into()));
+    }
+
+    pub fn survey(&self) -> &Survey {
+        &self.survey
+    }
+
+    pub fn study(&self) -> Option<&Study> {
+        self.study.as_ref()
+    }
+
+    /// From the highest stack down.
+    pub fn tasks(&self) -> &[TaskStack] {
+        self.tasks.as_deref().unwrap_or_default()
+    }
+
+    pub fn inquiry(&self) -> Option<&Inquiry> {
+        self.inquiry.as_ref()
+    }
+
+    pub fn changes(&self) -> &Changes {
+        &self.changes
+    }
+
+    /// Whether [`Self::work`] is looking for a moment to go to.
+    pub fn is_searching(&self) -> bool {
+        self.search.is_some()
+    }
+
+    /// Gives up any search, and any run to a place.
+    pub fn cancel(&mut self) {
+        (self.arrival, self.search) = (None, None);
+    }
+
+    pub fn execute(&mut self, command: Command, subject: &mut Subject) -> Result<Effect> {
+        self.follow(subject);
+        match command {
+            Command::Go(target) => return self.go(target, subject),
+            Command::Show(lens, place) => return Ok(Effect::Show(lens, place)),
+            Command::Inspect(x, y) => {
+                let study = self.refresh(subject);
+                self.inquiry = Some(Inquiry::new(study, subject.machine, (x, y)));
+            }
+            Command::Break(text) => self.add_breakpoint(&text, subject)?,
+            Command::ToggleBreak(place) => {
+                let program = subject.program().through(place);
+                let there = program.breakpoint_at(place.address, &self.breakpoints);
+                match there.map(|breakpoint| breakpoint.number) {
+                    Some(number) => self.breakpoints.remove_where(|known| known.number == number),
+                    None => self.add_breakpoint(&program.expression(place.address), subject)?,
+                }
+            }
+            Command::ListBreaks => {
+                let lines: Vec<_> = self.breakpoints.iter().map(ToString::to_string).collect();
+                let text =
+                    if lines.is_empty() { "no breakpoints".into() } else { lines.join("\n") };
+                self.say(Tone::Output, text);
+            }
+            Command::Enable(number, enabled) => self.breakpoints.get_mut(number)?.enabled = enabled,
+            Command::Delete(None) => self.breakpoints.remove_where(|_| true),
+            Command::Delete(Some(number)) => {
+                self.breakpoints.get_mut(number)?;
+                self.breakpoints.remove_where(|known| known.number == number);
+            }
+            Command::Poke(Place { address, bank }, value) => match bank {
+                Some(bank) => subject.machine.apply(Event::PokeBank { bank, address, value })?,
+                None => subject.machine.poke(address, &[value]),
+            },
+        }
+        Ok(Effect::Nothing)
+    }
+
+    fn add_breakpoint(&mut self, text: &str, subject: &Subject) -> Result<()> {
+        let added = self.breakpoints.add(text, subject.machine, &subject.symbols)?.to_string();
+        self.say(Tone::Output, added);
+        Ok(())
+    }
+
+    /// Brings what is shown up to date, and goes on with longer jobs for as long as it `has_time`.
+    /// Gives whether there is more to do.
+    pub fn work(&mut self, subject: &mut Subject, has_time: impl Fn() -> bool) -> bool {
+        self.follow(subject);
+        self.refresh(subject);
+        while self.work_a_little(subject) {
+            if !has_time() {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn work_a_little(&mut self, subject: &mut Subject) -> bool {
+        if let Some(search) = self.search.take() {
+            self.search = self.pursue(search, subject);
+            self.refresh(subject);
+            return true;
+        }
+        let (frame, timeline) = (subject.frame_in_view(), &*subject.timeline);
+        self.survey.attend_to(timeline, frame)
+            || self.inquiry.as_mut().is_some_and(|inquiry| inquiry.search(timeline))
+            || self.survey.fill_in(timeline, frame)
+    }
+
+    /// Forgets whatever a new future, a new machine or new symbols have made untrue.
+    fn follow(&mut self, subject: &mut Subject) {
+        subject.timeline.record(subject.machine);
+        let earliest = subject.timeline.times().0;
+        if let Some(time) = subject.timeline.take_rewrite() {
+            self.survey.forget_from(time);
+            self.stations.forget_from(time);
+            self.inquiry.take_if(|inquiry| time < inquiry.asked_at || time == 0);
+            (self.study, self.search) = (None, None);
+        }
+        self.survey.forget_before(subject.timeline.frames().0, earliest);
+        self.stations.forget_before(earliest);
+        if !self.symbols.is_copy_of(&subject.symbols) {
+            (self.symbols, self.tasks) = (subject.symbols.clone(), None);
+            self.breakpoints.resolve(subject.machine, &self.symbols);
+            let faulty = self.breakpoints.iter().filter(|known| known.fault().is_some());
+            self.messages.extend(faulty.map(|known| (Tone::Error, known.to_string())));
+        }
+    }
+
+    /// Studies the frame in view, and finds the calls that are open at the present moment.
+    fn refresh(&mut self, subject: &Subject) -> &Study {
+        let frame = subject.frame_in_view();
+        self.study.take_if(|study| study.chart.frame != frame);
+        if self.changes.look_at(subject.machine) || self.study.is_none() {
+            self.tasks = None;
+        }
+        let study = self.study.get_or_insert_with(|| self.stations.study(subject, frame));
+        self.tasks.get_or_insert_with(|| stacks::of(&study.calls_now(subject), subject.program()));
+        study
+    }
+}

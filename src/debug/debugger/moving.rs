@@ -1,0 +1,158 @@
+//! Going somewhere: by a step, by running until something stops it, or by searching the record.
+
+use anyhow::{Context, Result, ensure};
+
+use super::command::Target;
+use super::history::Sweep;
+use super::{Debugger, Effect, Subject, Tone};
+use crate::debug::beam::Kind;
+use crate::debug::breakpoints::{Arrival, Hit};
+use crate::debug::timeline::{Direction, Stride};
+use crate::hardware::Stop;
+use crate::signal::Ticks;
+
+pub(super) enum Search {
+    LastHit(Sweep),
+    /// For a frame that flickered, beyond this one.
+    Flicker(u64, Direction),
+}
+
+impl Debugger {
+    pub(super) fn go(&mut self, target: Target, subject: &mut Subject) -> Result<Effect> {
+        self.cancel();
+        let registers = subject.machine.registers().clone();
+        match target {
+            Target::Here => {}
+            Target::Step(stride, direction) => {
+                subject.timeline.step(subject.machine, stride, direction);
+            }
+            Target::Over => {
+                let instruction = subject.program().instruction(registers.pc);
+                if registers.halted {
+                    return Ok(self.run_to(Arrival::after(registers.pc, registers.sp)));
+                } else if instruction.is_call() {
+                    let arrival = Arrival::of_call(registers.pc, instruction.next(), registers.sp);
+                    return Ok(self.run_to(arrival));
+                } else if instruction.comes_back() {
+                    return Ok(self.run_to(Arrival::after(instruction.next(), registers.sp)));
+                }
+                subject.timeline.step(subject.machine, Stride::Instruction, Direction::Forward);
+            }
+            Target::Out => {
+                let calls = self.refresh(subject).calls_now(subject);
+                let call = calls.task().frames.last().context("no call is open here")?;
+                let sp = call.slot.wrapping_add(2);
+                return Ok(self.run_to(Arrival::of_call(call.site, call.returns_to, sp)));
+            }
+            Target::Place(place) => return Ok(self.run_to(Arrival::at(place))),
+            Target::Hit(Direction::Forward) => return Ok(Effect::Run),
+            Target::Hit(Direction::Back) => {
+                ensure!(self.breakpoints.any_active(), "there is no breakpoint to go back to");
+                self.search = Some(Search::LastHit(Sweep(subject.machine.now())));
+            }
+            Target::Flicker(direction) => {
+                // From inside a frame, its own end is the next place to look.
+                let frame = subject.machine.beam().frame;
+                let has_ended = subject.frame_in_view() < frame;
+                let from = if direction == Direction::Back && !has_ended {
+                    frame
+                } else {
+                    frame.wrapping_sub(1)
+                };
+                self.search = Some(Search::Flicker(from, direction));
+            }
+            Target::Frame(frame) => {
+                let (first, last) = subject.timeline.frames();
+                ensure!(
+                    (first..=last).contains(&frame),
+                    "only frames {first} to {last} are on record"
+                );
+                subject.timeline.go_to_frame(subject.machine, frame);
+            }
+            Target::Time(time) => subject.timeline.reach(subject.machine, time),
+            Target::Instruction(time) => {
+                subject.timeline.reach(subject.machine, time);
+                subject.timeline.step(subject.machine, Stride::Instruction, Direction::Back);
+            }
+            Target::Pixel(x, y) => {
+                let time = self.refresh(subject).time_of_pixel(subject.timeline, (x, y));
+                subject.timeline.reach(subject.machine, time);
+            }
+        }
+        Ok(Effect::Pause)
+    }
+
+    fn run_to(&mut self, arrival: Arrival) -> Effect {
+        self.arrival = Some(arrival);
+        Effect::Run
+    }
+
+    /// Runs to the end of the frame, unless a breakpoint or the end of a command stops it sooner.
+    pub fn run_frame(&mut self, subject: &mut Subject) -> Stop {
+        self.search = None;
+        self.follow(subject);
+        let Subject { machine, timeline, .. } = subject;
+        let frame = machine.beam().frame;
+        let (stop, mut hit) =
+            self.breakpoints.run(machine, Ticks::MAX, self.arrival, |machine, until, observer| {
+                timeline.run(machine, until, observer)
+            });
+        if stop.frame_ended
+            && self.breakpoints.wait_for_flicker()
+            && self.survey.flickered(timeline, frame)
+        {
+            hit = hit.or(self.breakpoints.flicker_hit(machine));
+        }
+        Stop { observed: hit.map(|hit| self.stop_at(hit)).is_some(), ..stop }
+    }
+
+    fn stop_at(&mut self, Hit { number, message, .. }: Hit) {
+        self.arrival = None;
+        if let Some(Ok(breakpoint)) = number.map(|number| self.breakpoints.get_mut(number)) {
+            breakpoint.hits += 1;
+            self.say(Tone::Note, message);
+        }
+    }
+
+    /// Searches a little further, and gives what is left to do.
+    pub(super) fn pursue(&mut self, search: Search, subject: &mut Subject) -> Option<Search> {
+        let Subject { machine, timeline, .. } = subject;
+        match search {
+            Search::LastHit(sweep) if sweep.is_over(timeline) => {
+                self.say(Tone::Note, "no breakpoint was hit earlier in the record");
+            }
+            Search::LastHit(mut sweep) => {
+                let flickered = |frame| self.survey.flickered(timeline, frame);
+                let hit = sweep.last_hit(timeline, &self.breakpoints, machine.now(), flickered);
+                let Some(hit) = hit else { return Some(Search::LastHit(sweep)) };
+                timeline.go_to(machine, hit.time);
+                self.stop_at(hit);
+            }
+            Search::Flicker(mut passed, direction) => {
+                let (first, last) = timeline.frames();
+                let (step, side) = match direction {
+                    Direction::Forward => (1, "later"),
+                    Direction::Back => (-1, "earlier"),
+                };
+                loop {
+                    let frame = passed.wrapping_add_signed(step);
+                    if !(first..last).contains(&frame) {
+                        self.say(Tone::Note, format!("no {side} frame on record flickered"));
+                        break;
+                    }
+                    match self.survey.verdict(frame) {
+                        Some(Some(Kind::Flicker)) => {
+                            break timeline.go_to_frame(machine, frame + 1);
+                        }
+                        Some(_) => passed = frame,
+                        None => {
+                            self.survey.work_towards(timeline, frame, direction);
+                            return Some(Search::Flicker(passed, direction));
+                        }
+                    }
+                }
+            }
+        }
+        None
+    }
+}

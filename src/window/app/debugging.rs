@@ -1,0 +1,139 @@
+//! The window with the debugger in it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+
+use super::App;
+use super::drawing::MENU_SHADE;
+use super::running::Motion;
+use crate::debug::debugger::Tone;
+use crate::machine::Machine;
+use crate::script;
+use crate::window::chrome::help::Help;
+use crate::window::debugger::scale_for;
+use crate::window::event::{HostEvent, HostKey};
+use crate::window::host::Host;
+use crate::window::ui::{Rect, Surface, theme};
+
+/// How long the debugger's longer jobs have at a time, beside a game and with none running.
+const SLICE_IN_PLAY: Duration = Duration::from_millis(4);
+const SLICE_AT_REST: Duration = Duration::from_millis(15);
+/// How often a script line that runs for long looks for the Escape key.
+const LISTENING_INTERVAL: Duration = Duration::from_millis(100);
+
+/// The host of a line that runs while the window is open, and that Escape can stop.
+struct Listener<'a> {
+    terminal: &'a mut dyn script::Host,
+    host: &'a mut Host,
+    /// Any other events wait here.
+    backlog: &'a mut Vec<HostEvent>,
+    is_closing: &'a AtomicBool,
+    listened: Instant,
+}
+
+impl script::Host for Listener<'_> {
+    fn print(&mut self, line: &str) {
+        self.terminal.print(line);
+    }
+
+    fn note(&mut self, note: &str) {
+        self.terminal.note(note);
+    }
+
+    fn frame(&mut self, _: &mut Machine, _: u64) -> Result<()> {
+        if self.listened.elapsed() >= LISTENING_INTERVAL {
+            let news = self.host.wait(Duration::ZERO);
+            let is_escape = |event: &HostEvent| {
+                matches!(event, HostEvent::KeyDown { key: HostKey::Escape, .. })
+            };
+            let is_stopped = news.events.iter().any(is_escape);
+            self.backlog.extend(news.events);
+            self.listened = Instant::now();
+            let is_closing = self.is_closing.fetch_or(news.closed, Ordering::Relaxed);
+            ensure!(!is_stopped && !is_closing && !news.closed, "stopped");
+        }
+        Ok(())
+    }
+}
+
+impl App<'_> {
+    pub(super) fn show_debugger(&mut self, is_shown: bool) {
+        self.workbench.is_shown = is_shown;
+        self.canvas.is_stale = true;
+    }
+
+    /// Gives whether the debugger took the event.
+    pub(super) fn offer_to_debugger(&mut self, event: &HostEvent) -> bool {
+        let is_on_help = |at| self.help.is_some() && self.canvas.help_panel.contains(at);
+        if !self.workbench.is_shown
+            || matches!(*event, HostEvent::MouseDown { at, .. } if is_on_help(at))
+        {
+            return false;
+        }
+        let Self { workbench, player, terminal, host, backlog, is_closing, .. } = self;
+        let mut listener =
+            Listener { terminal: *terminal, host, backlog, is_closing, listened: Instant::now() };
+        let is_taken = workbench.handle(event, player, &mut listener);
+        self.canvas.is_stale |= is_taken;
+        is_taken
+    }
+
+    /// The debugger's turn in each pass of the window's loop.
+    pub(super) fn attend_to_debugger(&mut self) {
+        let Self { player, terminal, host, backlog, is_closing, .. } = self;
+        let mut listener =
+            Listener { terminal: *terminal, host, backlog, is_closing, listened: Instant::now() };
+        self.canvas.is_stale |= player.check_watch(Instant::now(), &mut listener);
+        if std::mem::take(&mut self.player.wants_debugger) {
+            self.show_debugger(true);
+        }
+        let was_studying = std::mem::take(&mut self.is_studying);
+        if !self.workbench.is_shown {
+            return;
+        }
+        self.workbench.follow_drag(&mut self.player);
+        // What the user has just asked for is shown before anything is done for later.
+        let slice = match self.motion() {
+            Motion::Stopped if self.canvas.is_stale => Duration::ZERO,
+            Motion::Stopped => SLICE_AT_REST,
+            _ => SLICE_IN_PLAY,
+        };
+        let started = Instant::now();
+        self.is_studying = self.player.study(|| started.elapsed() < slice);
+        self.canvas.is_stale |= was_studying && self.motion() == Motion::Stopped;
+    }
+
+    pub(super) fn pass_on_messages(&mut self) {
+        for (tone, text) in self.player.debugger.messages.drain(..) {
+            if tone == Tone::Error {
+                self.terminal.note(&text);
+            }
+            self.workbench.console.say(tone, &text);
+            self.canvas.is_stale |= self.workbench.is_shown;
+        }
+    }
+
+    pub(super) fn draw_debugger(&mut self) -> Vec<Rect> {
+        if !self.canvas.is_stale && !self.canvas.has_new_picture {
+            return Vec::new();
+        }
+        let (canvas, machine) = (&mut self.canvas, self.player.machine());
+        canvas.scale = scale_for(canvas.size);
+        canvas.start_afresh();
+        let mut surface = Surface::new(&mut canvas.pixels, canvas.size.0 as usize, canvas.scale);
+        let mut room = surface.bounds();
+        self.workbench.draw(surface.clipped(room), &self.player);
+        if let Some(menu) = self.menus.last_mut() {
+            surface.tint(room, theme::BACKGROUND, MENU_SHADE);
+            menu.draw(&mut surface, room);
+        } else if let Some(help) = &mut self.help {
+            let (family, keys) = (machine.model().family(), machine.hardware().keys());
+            canvas.help_panel = room.cut_bottom(Help::height(family));
+            let keyboard = (family, machine.spec().keyboard);
+            help.draw(&mut surface, canvas.help_panel, keyboard, keys, &mut canvas.hotspots[1]);
+        }
+        vec![canvas.whole()]
+    }
+}

@@ -1,0 +1,63 @@
+//! The breakpoints, and buttons that start each kind.
+
+use super::{NOTE, Scene, TOOLS_HEIGHT};
+use crate::debug::breakpoints::Breakpoint;
+use crate::debug::debugger::{Command, Lens};
+use crate::window::debugger::deed::{Deed, View};
+use crate::window::debugger::pen::{Label, PADDING, Pen, rows};
+use crate::window::ui::{Font, Rect, theme};
+
+/// A button, the line that it starts, and how that goes on. A line with nothing to add is run.
+const KINDS: [(&str, &str, &str); 8] = [
+    ("PC", "break ", "ADDR"),
+    ("Read", "break read ", "ADDR[, LEN]"),
+    ("Write", "break write ", "ADDR[, LEN]"),
+    ("In", "break in ", "PORT[, MASK]"),
+    ("Out", "break out ", "PORT[, MASK]"),
+    ("Line", "break line ", "N"),
+    ("Interrupt", "break interrupt", ""),
+    ("Flicker", "break flicker", ""),
+];
+
+pub fn draw(pen: &mut Pen, mut area: Rect, scene: Scene, view: &mut View) {
+    let mut tools = area.cut_top(TOOLS_HEIGHT);
+    area.cut_top(PADDING);
+    pen.text_left(tools.cut_left(Font::BODY.measure("Add ")), "Add", Font::BODY, theme::DIM_TEXT);
+    for (name, line, rest) in KINDS {
+        let deed =
+            if rest.is_empty() { Deed::Enter(line.into()) } else { Deed::Suggest(line.into()) };
+        pen.button(&mut tools, Label(name, ""), false, deed, &format!("{line}{rest} [if EXPR]"));
+    }
+    let all = &scene.debugger.breakpoints;
+    if all.iter().next().is_none() {
+        let advice = "No breakpoints. Click left of a line of code, or type one such as\n\
+                      break write lives if byte(lives) == 0";
+        return pen.placeholder(area, advice);
+    }
+    let hidden = view.scrolled(pen, area, all.iter().count());
+    for (breakpoint, row) in all.iter().skip(hidden).zip(rows(area)) {
+        draw_breakpoint(pen, row, breakpoint);
+    }
+}
+
+fn draw_breakpoint(pen: &mut Pen, mut row: Rect, breakpoint: &Breakpoint) {
+    let &Breakpoint { number, enabled, hits, ref text, .. } = breakpoint;
+    let switch = row.cut_left(16);
+    pen.link(switch, Command::Enable(number, !enabled), "Turn it on or off");
+    pen.fill_rounded(switch.centred(8, 8), if enabled { theme::ERROR } else { theme::FAINT_TEXT });
+    let remove = row.cut_right(20);
+    pen.link(remove, Command::Delete(Some(number)), "Delete it");
+    pen.text_centred(remove, "×", Font::BODY, theme::DIM_TEXT);
+    let (note, colour) = match breakpoint.fault() {
+        Some(fault) => {
+            (fault.to_string().lines().next().unwrap_or_default().into(), theme::WARNING)
+        }
+        None => (format!("{hits} hit{}", if hits == 1 { "" } else { "s" }), theme::DIM_TEXT),
+    };
+    pen.text_right(row.cut_right(NOTE.measure(&note).min(row.width / 2)), &note, NOTE, colour);
+    if let Some(place) = breakpoint.place() {
+        pen.link(row, Command::Show(Lens::Code, place), "Show its code");
+    }
+    let colour = if enabled { theme::TEXT } else { theme::FAINT_TEXT };
+    pen.spans(row, Font::BODY, &[(&format!("{number:>2}  "), theme::DIM_TEXT), (text, colour)]);
+}

@@ -1,0 +1,59 @@
+//! The console's log, and the line that is being typed.
+
+use super::NOTE;
+use crate::debug::debugger::Tone;
+use crate::window::debugger::console::Console;
+use crate::window::debugger::deed::{Deed, Scroll};
+use crate::window::debugger::pen::{PADDING, Pen, ROW_HEIGHT};
+use crate::window::ui::{Font, Rect, theme};
+
+const PROMPT_HEIGHT: i32 = 22;
+
+pub fn draw(pen: &mut Pen, mut area: Rect, console: &mut Console, has_keyboard: bool) {
+    pen.fill_rounded(area, theme::PANEL);
+    pen.on_click(
+        area,
+        Deed::FocusConsole,
+        "Any script line, or `help`. Tab completes; Up and Down recall",
+    );
+    pen.on_scroll(area, Scroll::Console);
+    let mut prompt = area.cut_bottom(PROMPT_HEIGHT);
+    pen.fill_rounded(prompt, theme::RAISED);
+    prompt = prompt.inset(PADDING, 0);
+    let colour = if has_keyboard { theme::ACCENT } else { theme::FAINT_TEXT };
+    pen.text_left(prompt.cut_left(2 * Font::BOLD.width()), ">", Font::BOLD, colour);
+    console.editor.draw(pen, prompt, Font::BODY, has_keyboard);
+    let typed = console.editor.text();
+    prompt.cut_left(Font::BODY.measure(typed) + PADDING);
+    if !typed.is_empty() {
+        let usage = console.usage().filter(|usage| NOTE.measure(usage) <= prompt.width);
+        pen.text_right(prompt, &usage.unwrap_or_default(), NOTE, theme::DIM_TEXT);
+    } else if has_keyboard {
+        pen.text_left(
+            prompt,
+            "type a script line, `break ADDR` or `help`",
+            NOTE,
+            theme::FAINT_TEXT,
+        );
+    } else {
+        pen.text_left(prompt, "click here to type", NOTE, theme::FAINT_TEXT);
+    }
+
+    let mut log = area.inset(PADDING, 2);
+    let (width, shown) = (log.width, (log.height / ROW_HEIGHT) as usize);
+    let wrapped = console.log.iter().rev().flat_map(|(tone, line)| {
+        Font::BODY.wrap(line, width).into_iter().rev().map(move |row| (*tone, row))
+    });
+    let lines: Vec<_> = wrapped.take(console.hidden_rows + shown).collect();
+    let hidden = lines.len().saturating_sub(shown);
+    for &(tone, line) in &lines[hidden..] {
+        let colour = match tone {
+            Tone::Echo => theme::DIM_TEXT,
+            Tone::Output => theme::TEXT,
+            Tone::Note => theme::ACCENT,
+            Tone::Error => theme::ERROR,
+        };
+        pen.text_left(log.cut_bottom(ROW_HEIGHT), line, Font::BODY, colour);
+    }
+    console.hidden_rows = hidden;
+}
