@@ -32,8 +32,8 @@ const ED_ERROR: u16 = 0x107F;
 /// After the HALTs of PAUSE, and of MAIN-4, which goes on to print a report.
 const PAUSING: u16 = 0x1F3E;
 const REPORTING: u16 = 0x1304;
-/// The 128K editor's loop, in its own ROM.
-const WAIT_KEY_128: RangeInclusive<u16> = 0x3683..=0x3686;
+/// The 128K editor's loops, in its own ROM: while it shows a report, and at other times.
+const WAIT_KEY_128: [RangeInclusive<u16>; 2] = [0x25E3..=0x25E6, 0x3683..=0x3686];
 
 /// "R Tape loading error", less one.
 const TAPE_ERROR: u8 = 0x1A;
@@ -66,7 +66,7 @@ impl<M: Memory> Spectrum<M> {
     pub(super) fn waits_for_key(&self) -> bool {
         let (pc, sp) = (self.cpu.registers.pc, self.cpu.registers.sp);
         if !self.board.memory.has_basic_rom_in() {
-            return WAIT_KEY_128.contains(&pc);
+            return WAIT_KEY_128.iter().any(|waiting| waiting.contains(&pc));
         }
         let called = (0..4).any(|depth| self.word(sp.wrapping_add(depth * 2)) == WAIT_KEY_RETURN);
         let looping = WAIT_KEY.contains(&pc) || called && self.runs_rom();

@@ -111,11 +111,12 @@ impl<M: Memory> Bus for Wiring<'_, M> {
 
     #[inline(always)]
     fn poll(&mut self, now: u32, refresh: u16) -> Option<Poll> {
+        let watched = self.board.interrupt.watch(M::FRAME, now, refresh as u8);
         if now >= self.limit {
             return None;
         }
-        let interrupt = now < self.interrupt_end;
-        let mut deadline = if interrupt { self.interrupt_end } else { self.limit };
+        let interrupt = now < self.interrupt_end && !self.board.interrupt.is_missed(now);
+        let mut deadline = if interrupt { self.interrupt_end } else { watched };
         if self.board.memory.is_contended(refresh) {
             deadline = self.board.snow(now, refresh as u8);
         }
@@ -151,7 +152,7 @@ impl<M: Memory> Bus for Wiring<'_, M> {
 
     #[inline(always)]
     fn io_end(&self, now: u32, port: u16) -> u32 {
-        self.board.io_cycle(now, port).1
+        self.board.io_end(now, port)
     }
 
     #[inline(always)]

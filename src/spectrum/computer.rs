@@ -42,7 +42,7 @@ impl<M: Memory> Spectrum<M> {
             }
             self.next_recorded_stretch().is_none().then_some(self.now)
         } else {
-            self.run_cpu(limit.min(M::FRAME.ticks()), M::FRAME.interrupt_ticks, output, probe);
+            self.run_cpu(limit.min(M::FRAME.ticks()), self.board.interrupt.end, output, probe);
             (self.now >= M::FRAME.ticks()).then_some(M::FRAME.ticks())
         };
         self.board.advance_deck(self.now, &mut output.mixer);

@@ -5,6 +5,7 @@ mod bus;
 mod chips;
 mod computer;
 mod contention;
+mod interrupt;
 pub mod keyboard;
 mod memory;
 mod playback;
@@ -18,6 +19,7 @@ use crate::hardware::{Output, PlaybackStatus};
 use crate::media::Deck;
 use crate::signal::{Config, KeySet, Model, Ticks, Timing};
 use crate::z80::Cpu;
+use interrupt::Interrupt;
 use keyboard::Matrix;
 use memory::{Flat, Memory, Paged};
 use playback::Playback;
@@ -47,6 +49,7 @@ struct Board<M> {
     ula: Ula,
     /// 1 with late timing: how much later than the tables everything follows the interrupt.
     lateness: u32,
+    interrupt: Interrupt,
     frame: u64,
     frame_start: Ticks,
     keys: KeySet,
@@ -77,6 +80,7 @@ impl<M: Memory> Spectrum<M> {
                 memory: M::new(rom),
                 ula: Ula::default(),
                 lateness: u32::from(config.timing == Timing::Late),
+                interrupt: Interrupt::new(M::FRAME, &config),
                 frame: 0,
                 frame_start: 0,
                 keys: KeySet::NONE,

@@ -3,7 +3,7 @@
 //! | Device | Usual port | Decoded |
 //! |---|---|---|
 //! | ULA | FE | A0 low |
-//! | Kempston | 1F | A5 low |
+//! | Kempston | 1F | A7, A6 and A5 low |
 //! | 128K paging | 7FFD | A15 and A1 low |
 //! | AY register, and read | FFFD | A15 and A14 high, A1 low |
 //! | AY write | BFFD | A15 high, A14 and A1 low |
@@ -24,6 +24,9 @@ pub const EAR: u8 = 0x40;
 /// Bits 5 and 7 of the ULA's port always read high.
 const UNUSED_BITS: u8 = 0xA0;
 
+const IO_TICKS: u32 = 4;
+
+const KEMPSTON_LINES: u16 = 0x00E0;
 const AY_LINES: u16 = 0xC002;
 const AY_SELECT: u16 = 0xC000;
 const AY_WRITE: u16 = 0x8000;
@@ -48,25 +51,24 @@ fn is_ula(port: u16) -> bool {
 }
 
 impl<M: Memory> Board<M> {
-    /// When an I/O cycle that is due at `now` starts and ends. The ULA holds up its own port once,
-    /// and takes any port that looks like contended memory for just that.
+    /// When an I/O cycle that is due at `now` ends. The ULA holds up its own port once, and takes
+    /// any port that looks like contended memory for just that.
     #[inline(always)]
-    pub fn io_cycle(&self, now: u32, port: u16) -> (u32, u32) {
+    pub fn io_end(&self, now: u32, port: u16) -> u32 {
         let start = self.cycle_start(now, port);
-        let end = if is_ula(port) {
+        if is_ula(port) {
             self.after_wait(start + 1) + 3
         } else if self.memory.is_contended(port) {
             self.contended_idle(start + 1, 3)
         } else {
-            start + 4
-        };
-        (start, end)
+            start + IO_TICKS
+        }
     }
 
     /// Gives the time when the cycle ends, and the value.
     #[inline(never)]
     pub fn input(&mut self, now: u32, port: u16, mixer: &mut Mixer) -> (u32, u8) {
-        let (_, end) = self.io_cycle(now, port);
+        let end = self.io_end(now, port);
         if let Some(playback) = &mut self.playback {
             return (end, playback.input());
         }
@@ -81,7 +83,7 @@ impl<M: Memory> Board<M> {
     }
 
     fn input_elsewhere(&mut self, now: u32, port: u16) -> u8 {
-        if let Some(kempston) = self.kempston.filter(|_| port & 0x20 == 0) {
+        if let Some(kempston) = self.kempston.filter(|_| port & KEMPSTON_LINES == 0) {
             return kempston;
         }
         if let Some(ay) = self.ay.as_ref().filter(|_| port & AY_LINES == AY_SELECT) {
@@ -98,12 +100,14 @@ impl<M: Memory> Board<M> {
     /// Gives the time when the cycle ends.
     #[inline(never)]
     pub fn output(&mut self, now: u32, port: u16, value: u8, mixer: &mut Mixer) -> u32 {
-        let (start, end) = self.io_cycle(now, port);
+        let end = self.io_end(now, port);
         if is_ula(port) {
-            self.write_ula(start, value, mixer);
+            // The ULA takes the byte once it has let the CPU go on.
+            self.write_ula(end - IO_TICKS, value, mixer);
         }
         if port & PAGING_LINES == 0 {
-            self.page(start, value);
+            // The latch closes on the cycle's last T-state, as Rak's `ptime` shows.
+            self.page(end - 1, value);
             self.tried_paging |=
                 self.memory.paging().is_none() && port == PAGING_PORT && value & TOP_BANK != 0;
         } else if let Some(ay) = &mut self.ay {
@@ -183,11 +187,11 @@ impl<M: Memory> Board<M> {
     ) -> (u32, u32) {
         let paper_ticks = (PAPER_LINES * M::FRAME.line_ticks) as i32;
         if self.paper_time(until) < 0 || self.paper_time(now) >= paper_ticks {
-            let passes = (until.saturating_sub(now) / (gap + 4)).min(most);
-            return (passes, now + passes * (gap + 4));
+            let passes = (until.saturating_sub(now) / (gap + IO_TICKS)).min(most);
+            return (passes, now + passes * (gap + IO_TICKS));
         }
         for passes in 0..most {
-            let (_, end) = self.io_cycle(now + gap, port);
+            let end = self.io_end(now + gap, port);
             if end > until {
                 return (passes, now);
             }

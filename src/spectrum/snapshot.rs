@@ -6,10 +6,11 @@ use super::Spectrum;
 use super::memory::{BANK_BYTES, Memory};
 use crate::audio::Ay;
 use crate::media::{Snapshot, SpectrumSnapshot};
-use crate::signal::Model;
+use crate::signal::{Deferral, Model};
 
 /// A 128K that runs a 48K's snapshot has 48K BASIC paged in, and its paging locked.
 const PAGING_AS_48K: u8 = 0x30;
+const HALT: u8 = 0x76;
 
 /// The banks that a snapshot of this model holds, in its order.
 fn banks(model: Model) -> &'static [u8] {
@@ -44,6 +45,13 @@ impl<M: Memory> Spectrum<M> {
         // A format with no clock is taken at any instruction, so it must not resume under INT.
         self.now =
             snapshot.frame_ticks.map_or(M::FRAME.line_ticks, |ticks| ticks % M::FRAME.ticks());
+        // Most files give a halted Z80 as about to halt. Under INT, it would wake and halt again.
+        let registers = &mut self.cpu.registers;
+        let is_woken = registers.iff1 && self.now < self.board.interrupt.end;
+        let is_halting = !registers.halted && self.board.memory.read(registers.pc) == HALT;
+        if is_woken && is_halting && registers.deferral == Deferral::None {
+            (registers.halted, registers.pc) = (true, registers.pc.wrapping_add(1));
+        }
         Ok(())
     }
 

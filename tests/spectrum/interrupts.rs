@@ -1,9 +1,10 @@
 //! From Zilog's manual and Sean Young's "The Undocumented Z80 Documented".
 
 use beamstep::machine::{Event, Machine};
-use beamstep::signal::Register;
+use beamstep::signal::{Model, Register, Timing};
 
-use crate::{idle_until, register, step, zx48};
+use crate::common::Folder;
+use crate::{idle_until, register, running, step, with, zx48};
 
 const PARITY: u16 = 0x04;
 
@@ -88,4 +89,30 @@ fn a_halt_fetches_from_the_next_address() {
     };
     assert_eq!(halted_ticks(0x7FFF), 69_888);
     assert!(halted_ticks(0x7FFE) < 69_888 - 192 * 60);
+}
+
+/// From the tables for late machines in Butler's timing tests.
+#[test]
+fn a_late_48k_sees_the_first_t_state_of_int_only_after_an_opcode_fetch() {
+    let late = with(Model::Zx48, |options| options.timing = Some(Timing::Late));
+    for (instruction, ticks, pc) in
+        [("ld a,b", 4, 0x38), ("rlc b", 8, 0x38), ("pop de", 10, 0x8002)]
+    {
+        let mut machine = running(late.clone(), &format!(" {instruction}"));
+        idle_until(&mut machine, 69_888 - ticks);
+        let mut machine = enabled(machine, 1);
+        step(&mut machine);
+        step(&mut machine);
+        assert_eq!(machine.registers().pc, pc, "{instruction}");
+    }
+}
+
+#[test]
+fn a_snapshot_that_gives_a_halted_z80_as_about_to_halt_wakes_past_the_halt() {
+    let folder = Folder::new();
+    folder.assemble("code.bin", " org $8000\n ei\n halt\n jr $");
+    let lines = "load code.bin at 0x8000\nset pc = 0x8000\nset im = 1\nwait 100 t\n\
+                 set pc = 0x8000\nwait 1\nsnapshot halted.z80\n\
+                 load halted.z80\nwait 1 t\nexpect pc == 0x38\nexpect word(sp) == 0x8002";
+    folder.run(lines).assert_status(0);
 }

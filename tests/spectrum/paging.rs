@@ -70,3 +70,20 @@ fn the_ay_reads_back_on_a_128k_and_on_a_48k_only_when_fitted() {
         assert_eq!(register(&machine, Register::A), expected);
     }
 }
+
+/// As Rak's `ptime` shows it: port 7FFD is contended, so a flip can come two pairs of cells later.
+#[test]
+fn a_flip_takes_effect_as_the_output_cycle_ends() {
+    let mut machine = zx128();
+    machine.poke(0x8002, &[0x76]);
+    machine.poke(0x5800, &[2 << 3; 32]);
+    machine.set_register(Register::Pc, 0x8000);
+    machine.set_register(Register::Bc, 0x7FFD);
+    machine.set_register(Register::A, 8);
+    for (cycle, pixels) in [(14_357, 0), (14_358, 16), (14_360, 32), (14_368, 48)] {
+        let (mut machine, _) = stepped_at(&machine, cycle - 8);
+        machine.run_frame();
+        let red = machine.picture().line(48).iter().filter(|&&colour| colour == 2).count();
+        assert_eq!(red, pixels, "from T-state {cycle}");
+    }
+}

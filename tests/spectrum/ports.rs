@@ -30,7 +30,7 @@ fn caps_b_and_v_make_a_ghost_of_space() {
 
 #[test]
 fn an_idle_kempston_reads_0_and_a_missing_one_floats() {
-    assert_eq!(read(Model::Zx48, &[], 0x1F), 0);
+    assert_eq!([0x1F, 0x5F, 0x9F].map(|port| read(Model::Zx48, &[], port)), [0, 0xFF, 0xFF]);
     assert_eq!(
         read(with(Model::Zx48, |options| options.joystick = Some(Joystick::None)), &[], 0x1F),
         0xFF

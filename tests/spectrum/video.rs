@@ -142,9 +142,19 @@ proptest! {
             // Above the paper nothing waits, so an output cycle's write is three T-states before its end.
             for (y, x) in (0..47).flat_map(|y| (0..352).map(move |x| (y, x))) {
                 let latched = frame * FRAME + (14_339 - (48 - y) * 224 - 24 + x / 8 * 4) as Ticks;
-                let colour = changes.borders.iter().take_while(|border| border.0 - 3 < latched).last();
+                let colour = changes.borders.iter().take_while(|border| border.0 - 3 <= latched).last();
                 prop_assert!(colour.is_none_or(|&(_, colour)| colour == machine.picture().line(y)[x]));
             }
         }
+    }
+}
+
+/// The ULA128 picture has one such write.
+#[test]
+fn a_border_write_that_the_ula_holds_up_misses_the_last_step_before_the_paper() {
+    let mut machine = zx48(" out (254),a\n halt");
+    machine.set_register(Register::A, 0x82);
+    for (cycle, colour) in [(14_333, 2), (14_334, 0)] {
+        assert_eq!(finished(stepped_at(&machine, cycle - 7).0).picture().line(48)[47], colour);
     }
 }

@@ -20,21 +20,12 @@ const PROMPT_FRAMES: u32 = 100;
 
 pub fn load_tape(tape: &Arc<Tape>, model: Model, options: &Options) -> Operator {
     let (mut notes, first) = (Vec::new(), tape.first_file());
-    let command = match (first, model) {
-        (FirstFile::Code { address, length }, _) => {
-            notes.push(format!("the tape has no BASIC loader, so its {length} bytes were loaded as CODE at {address} and not started"));
-            // The 128K's menu has 128 BASIC on its second line.
-            let menu = if model == Model::Zx128 {
-                keyboard::CURSOR_DOWN.to_string() + "\n"
-            } else {
-                String::new()
-            };
-            menu + "LOAD \"\" CODE\n"
-        }
-        // The 128K's menu starts on Tape Loader.
-        (_, Model::Zx128) => "\n".into(),
-        _ => "LOAD \"\"\n".into(),
-    };
+    if let FirstFile::Code { address, length } = first {
+        notes.push(format!(
+            "the tape has no BASIC loader, so its {length} bytes were loaded as CODE at {address} and not started"
+        ));
+    }
+    let command = load_command(first, model);
     let loader = Loader {
         tape: Arc::clone(tape),
         options: options.clone(),
@@ -44,6 +35,19 @@ pub fn load_tape(tape: &Arc<Tape>, model: Model, options: &Options) -> Operator 
     };
     let insert = Event::InsertTape(Arc::clone(tape));
     Operator::new(vec![Box::new(Typist::new(&command)), Box::new(insert), Box::new(loader)], notes)
+}
+
+fn load_command(first: FirstFile, model: Model) -> String {
+    let is_code = matches!(first, FirstFile::Code { .. });
+    let line = if is_code { "LOAD \"\" CODE\n" } else { "LOAD \"\"\n" };
+    // The 128K's menu has Tape Loader, which leaves no prompt to type at, and then 128 BASIC.
+    match model {
+        Model::Zx128 if is_code || first == (FirstFile::Basic { starts_itself: false }) => {
+            format!("{}\n{line}", keyboard::CURSOR_DOWN)
+        }
+        Model::Zx128 => "\n".into(),
+        _ => line.into(),
+    }
 }
 
 #[derive(Clone)]

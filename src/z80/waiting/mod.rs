@@ -79,9 +79,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     pub(super) fn skip_delay(&mut self, counter: usize, djnz: bool) {
         let (pc, refresh) = (self.pc, self.next_refresh());
         let operand = pc.wrapping_add(if djnz { 1 } else { 2 });
-        let skippable = self.bus.may_skip(pc)
-            && self.bus.may_skip(operand)
-            && (!djnz || self.bus.may_skip(refresh));
+        let skippable = self.may_skip_both([pc, operand]) && (!djnz || self.bus.may_skip(refresh));
         if !skippable || self.probe.wants(Interests::STRAIGHT) {
             return;
         }
@@ -133,10 +131,8 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     #[inline(always)]
     fn try_to_skip_sampling(&mut self) -> Option<()> {
         let input = *self.last_input;
-        let start = Window::start_for(input.after);
-        let places = [start, start.wrapping_add(WINDOW_BYTES as u16), self.next_refresh()];
         if self.probe.wants(Interests::STRAIGHT)
-            || !places.into_iter().all(|place| self.bus.may_skip(place))
+            || !self.may_skip_both([input.after, self.next_refresh()])
         {
             return None;
         }
@@ -144,7 +140,8 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         let index = self.find_loop(input)?;
         let sampling = &*self.loops.known[index];
         let watched = P::ATTACHED && sampling.counter.is_some();
-        if !sampling.repeats || sampling.port_changes(input.port) & steady.decoded != 0 || watched {
+        let repeats = sampling.repeats && self.may_skip_both(sampling.code_ends());
+        if !repeats || sampling.port_changes(input.port) & steady.decoded != 0 || watched {
             return None;
         }
 
@@ -163,6 +160,11 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             self.begin_step();
         }
         Some(())
+    }
+
+    #[inline(always)]
+    fn may_skip_both(&self, [first, second]: [u16; 2]) -> bool {
+        self.bus.may_skip(first) && self.bus.may_skip(second)
     }
 
     #[inline(always)]
@@ -196,6 +198,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             }
         }
         sampling.gap = pass.now - self.clock.now;
+        sampling.repeats &= self.may_skip_both(sampling.code_ends());
         self.loops.learn(sampling);
         Some(0)
     }

@@ -167,6 +167,12 @@ impl Sampling {
         differences == 0
     }
 
+    /// The addresses of the loop's first and last bytes.
+    #[inline(always)]
+    pub fn code_ends(&self) -> [u16; 2] {
+        [self.code_start, self.code_start.wrapping_add(self.code.len() as u16).wrapping_sub(1)]
+    }
+
     /// The address lines that may differ between `port` and the ports of the coming passes.
     #[inline(always)]
     pub fn port_changes(&self, port: u16) -> u16 {
