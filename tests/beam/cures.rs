@@ -24,18 +24,13 @@ fn the_advised_loop_cures_every_kind_of_engine() {
 
 #[test]
 fn both_ends_of_the_advised_range_work_and_well_outside_it_does_not() {
-    let update = "call erase / delay 14000 / call draw";
+    let update = "delay 6000 / call erase / delay 14000 / call draw";
     for engine in [ZX, CPC] {
         let verdict_after = |ticks: u64| {
             let main = format!("call frame / delay {ticks} / {update}");
             Engine { main: &main, ..engine }.analyse()["verdict"].clone()
         };
-        let json = Engine {
-            main: &format!("call frame / delay 6000 / call think_not / {update}"),
-            more: "think_not: ret",
-            ..engine
-        }
-        .analyse();
+        let json = Engine { main: &format!("call frame / {update}"), ..engine }.analyse();
         // The range is of starting times, and so holds the interrupt's time as well as the delay.
         let (from, to) = (number(&json, "start_from_t"), number(&json, "start_to_t"));
         assert!(json["cure"]["same_frame_rate"] == true && to - from > 10_000, "{json}");

@@ -21,6 +21,8 @@ pub enum Method {
 pub enum Background {
     Blank,
     Stripes,
+    /// Eight values, of which none fills much of the screen.
+    Tiles,
     /// No value is common, and so nothing in the picture tells a sprite from its surroundings.
     Noise,
 }
@@ -74,6 +76,7 @@ impl Engine<'_> {
             (Xor, Noise),
             (Masked, Blank),
             (Masked, Stripes),
+            (Masked, Tiles),
             (Masked, Noise),
         ];
         let on = |engine: Engine<'static>| {
@@ -152,6 +155,8 @@ impl Engine<'_> {
         let paint = match self.background {
             Background::Blank => "xor a",
             Background::Stripes => "ld a,h / rra / sbc a,a / xor $AA",
+            Background::Tiles if self.is_cpc() => "ld a,h / and 56 / add a,3",
+            Background::Tiles => "ld a,h / and 7 / add a,9",
             Background::Noise => "ld a,e / add a,a / add a,a / add a,e / inc a / ld e,a / xor h",
         };
         let (rows, stride) =

@@ -124,6 +124,13 @@ fn a_still_sprite_that_is_only_ever_redrawn_across_a_wait_drops_out() {
 }
 
 #[test]
+fn a_dropout_as_the_analysis_starts_is_found() {
+    let main = "call frame / delay 40000 / call erase / ld hl,lift / srl (hl) / call nc,draw";
+    let program = Engine { main, more: "lift: db 0", ..ZX }.build();
+    program.run("poke lift, 1\nexpect no flicker for 5").assert_status(1);
+}
+
+#[test]
 fn a_wait_between_erase_and_draw_does_not_hide_the_race() {
     let cpc = with("call frame / call erase / halt / halt / call draw", "").filter(Engine::is_cpc);
     check_all(cpc, hits(100));
@@ -140,6 +147,12 @@ fn a_screen_that_is_cleared_for_every_update_flickers() {
     check_all([Engine { main, ..ZX }], |_, json| {
         json["findings"][0]["erased_by"]["symbol"] == "clear"
     });
+    for main in [
+        "call clear / call draw / delay 100000",
+        "call clear / call frame / call draw / call frame / call frame / call frame",
+    ] {
+        check_all([Engine { main, ..ZX }], |_, json| json["verdict"] == "flicker");
+    }
     let main = "call frame / call clear / call paint / call frame";
     check_all([Engine { main, background: Background::Stripes, ..ZX }], |_, json| {
         json["verdict"] == "flicker" && json["findings"][0]["erased_by"]["symbol"] == "clear"

@@ -57,7 +57,7 @@ fn a_flash_that_stands_for_one_frame_is_clean() {
 
 #[test]
 fn a_sprite_that_is_drawn_only_while_the_beam_passes_is_clean() {
-    let (main, places) = ("call frame / call draw / delay 20000 / call erase", &[(2, 64)]);
+    let (main, places) = ("call frame / call draw / delay 44000 / call erase", &[(2, 64)]);
     check_all([ZX, CPC].map(|engine| Engine { main, places, ..engine }), is_clean);
 }
 
@@ -75,8 +75,24 @@ fn updates_that_skip_their_waits_are_clean_if_they_miss_the_beam() {
 #[test]
 fn a_change_of_room_is_no_fault() {
     let more = "room: call clear / call paint / call draw / ret";
-    let main = format!("{AFTER_THE_BEAM} / call erase / call draw / every 40, room");
+    let main = format!("{AFTER_THE_BEAM} / call erase / call draw / every 120, room");
     check_all(each_kind(&main, more), is_clean);
+}
+
+#[test]
+fn scrolling_by_two_passes_of_a_pixel_is_no_flicker() {
+    let more = "scroll: ld a,($4000) / rla / ld hl,$41FF / ld bc,2 / bits: rl (hl) / dec hl / djnz bits / dec c / jr nz,bits / ret";
+    let main = "halt / delay 9000 / call scroll / call scroll";
+    check_all([Engine { main, more, background: Background::Noise, ..ZX }], is_no_flicker);
+}
+
+#[test]
+fn one_pixel_is_flicker_only_if_it_keeps_going_wrong() {
+    let more = "speck: ld hl,$4020 / ld (hl),0 / delay 20000 / ld (hl),1 / ret";
+    check_all([Engine { main: "halt / every 60, speck", more, ..ZX }], is_clean);
+    check_all([Engine { main: "halt / call speck", more, ..ZX }], |_, json| {
+        json["findings"][0]["frames_hit"] == 100
+    });
 }
 
 #[test]

@@ -20,8 +20,6 @@ const LONGEST_GAP_FRAMES: u64 = 2;
 const STANDING_RATIO: u64 = 8;
 /// So far ahead of a frame must the patches be known before it is judged.
 pub const FORESIGHT_FRAMES: u64 = LONGEST_GAP_FRAMES * (STANDING_RATIO + 1);
-/// With less history than this, a gap may be the last of some blinking.
-pub const HISTORY_FRAMES: u64 = 4;
 /// Stars and sparks are smaller, and twinkle on purpose.
 const LEAST_BITS: u32 = 16;
 /// How far from where it vanished a sprite may come back, in cells.
@@ -115,8 +113,6 @@ struct Frame {
 pub struct Absences {
     frames: VecDeque<Frame>,
     first: u64,
-    /// The first frame that was watched.
-    start: u64,
     /// For each cell, 0 or one more than its patch's number.
     grid: Vec<u16>,
     /// How many cells across make the width of one on a Spectrum.
@@ -127,7 +123,7 @@ pub struct Absences {
 impl Absences {
     pub fn new(start: u64, stretch: usize, frame_ticks: Ticks) -> Self {
         let (frames, grid) = (VecDeque::new(), vec![0; GRID_COLUMNS * GRID_ROWS]);
-        Self { frames, first: start, start, grid, stretch: stretch as i16, frame_ticks }
+        Self { frames, first: start, grid, stretch: stretch as i16, frame_ticks }
     }
 
     fn frame_mut(&mut self, frame: u64) -> &mut Frame {
@@ -152,11 +148,16 @@ impl Absences {
         at: &Sighting,
         evidence: &Evidence,
     ) {
+        // Erasing what the same update drew is a fault only if that is how every update goes.
+        let is_same_eraser =
+            |last: &Change| last.writer == change.writer && last.rests != change.rests;
         let unseen_draw = evidence.changes.before(change).filter(|drawn| {
             role == Role::Eraser
                 && !drawn.seen.is_fresh
-                && (drawn.rests != change.rests || !evidence.rests.is_synced(change.rests))
                 && evidence.roles.of(drawn.writer) == Role::Drawer
+                && (drawn.rests != change.rests
+                    || !evidence.rests.is_synced(change.rests)
+                    || evidence.changes.before(drawn).is_some_and(is_same_eraser))
         });
         let (sort, other_value) = match role {
             Role::Eraser if was.covered => (Sort::Vanished, was.value),
@@ -170,6 +171,9 @@ impl Absences {
             return;
         }
         let frame_ticks = self.frame_ticks;
+        if sort != Sort::Other && evidence.is_invisible(at, at.time.saturating_sub(frame_ticks)) {
+            return;
+        }
         let frame = self.frame_mut(at.scan.frame);
         let bits =
             if change.is_attribute { 8 } else { (other_value ^ change.new).count_ones() as u8 };
@@ -349,8 +353,7 @@ impl Absences {
         let mut after = self
             .frames(number + gap + 1..number + gap + standing + 1)
             .flat_map(|frame| &frame.gone);
-        let stands =
-            number >= self.start + HISTORY_FRAMES && !before.any(is_same) && !after.any(is_same);
+        let stands = !before.any(is_same) && !after.any(is_same);
         stands.then_some(Cause::Dropout)
     }
 }

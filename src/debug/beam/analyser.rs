@@ -42,6 +42,8 @@ pub struct Analyser {
     sheets: VecDeque<Sheet>,
     /// Who began doubtful pulses lately, and in which frames.
     doubted: VecDeque<(u64, Path)>,
+    /// The last frames that had any flicker, however slight.
+    flickered: VecDeque<u64>,
     roles: Roles,
     raster: Raster,
     scenes: Scenes,
@@ -83,6 +85,7 @@ impl Analyser {
             scans: VecDeque::new(),
             sheets: VecDeque::new(),
             doubted: VecDeque::new(),
+            flickered: VecDeque::new(),
             roles: Roles::new(frame_ticks),
             raster: Raster::default(),
             scenes: Scenes::new(beam.frame, frame_ticks),
@@ -185,10 +188,18 @@ impl Analyser {
         let ((first, end), frame_start) = (sheet.changes, sheet.judged.start);
         let raced = self.raster.raced_near(frame);
         for id in (0..end.wrapping_sub(first)).map(|count| first.wrapping_add(count)) {
-            let Self { changes, scans, rests, roles, calls, frame_ticks, .. } = self;
+            let Self { changes, scans, rests, roles, scenes, calls, frame_ticks, .. } = self;
             let (changes, scans, roles) = (&*changes, &*scans, &*roles);
-            let evidence =
-                Evidence { changes, scans, rests, roles, calls, ram, frame_ticks: *frame_ticks };
+            let evidence = Evidence {
+                changes,
+                scans,
+                rests,
+                roles,
+                scenes,
+                calls,
+                ram,
+                frame_ticks: *frame_ticks,
+            };
             let change = &changes[id];
             let role = roles.of(change.writer);
             let unknown =
@@ -271,9 +282,28 @@ impl Analyser {
             };
             judged.marks.retain(|mark| !is_fault(mark) || !is_excused(mark));
         }
+        self.pass_over_specks(&mut judged);
         self.rests
             .forget_before(judged.start.saturating_sub(scenes::MEMORY_FRAMES * self.frame_ticks));
         Some(judged)
+    }
+
+    /// Nobody sees a pixel or two go wrong for one frame, unless it keeps happening.
+    fn pass_over_specks(&mut self, judged: &mut Judged) {
+        const LEAST_PIXELS: usize = 4;
+        const LEAST_FRAMES: usize = 4;
+        let is_flicker = |mark: &Mark| mark.cause.kind() == Kind::Flicker;
+        while self.flickered.pop_front_if(|frame| *frame + LAG_FRAMES < judged.frame).is_some() {}
+        let mut marks = judged.marks.iter().filter(|mark| is_flicker(mark)).peekable();
+        self.flickered.extend(marks.peek().map(|_| judged.frame));
+        let mut pixels = marks.flat_map(|mark| mark.places().step_by(mark.pixel_width.into()));
+        if self.flickered.back() != Some(&judged.frame) || pixels.nth(LEAST_PIXELS - 1).is_some() {
+            return;
+        }
+        let later = self.sheets.iter().filter(|sheet| sheet.judged.marks.iter().any(is_flicker));
+        if self.flickered.len() + later.count() < LEAST_FRAMES {
+            judged.marks.retain(|mark| !is_flicker(mark));
+        }
     }
 
     /// A long pulse counts if its writer makes a habit of them, or if the same picture came back.

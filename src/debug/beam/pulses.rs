@@ -10,6 +10,7 @@ use super::pixels::{self, ink_and_paper, shows_bitmap};
 use super::rests::{LONGEST_UPDATE_FRAMES, Rests};
 use super::roles::{Role, Roles};
 use super::scan::{Scan, Sighting};
+use super::scenes::Scenes;
 use super::{Cause, Mark};
 use crate::debug::calls::Calls;
 use crate::signal::{Plane, Ticks};
@@ -25,6 +26,7 @@ pub struct Evidence<'a> {
     pub scans: &'a VecDeque<Scan>,
     pub rests: &'a Rests,
     pub roles: &'a Roles,
+    pub scenes: &'a Scenes,
     pub calls: &'a Calls,
     /// As it stands after the last of the scans.
     pub ram: &'a [u8],
@@ -50,6 +52,15 @@ impl Pulse<'_> {
     pub fn is_undone(&self) -> bool {
         self.end.new == self.start.old
     }
+
+    /// Whether one instruction shifted the byte twice, so that the picture between is a step of a scroll.
+    fn is_scrolling(&self) -> bool {
+        let Self { start, end, .. } = self;
+        let both = |is_shifted: fn(&Change) -> bool| is_shifted(start) && is_shifted(end);
+        start.writer.pc == end.writer.pc
+            && (both(|change| change.new >> 1 == change.old & 0x7F)
+                || both(|change| change.new & 0x7F == change.old >> 1))
+    }
 }
 
 impl<'a> Evidence<'a> {
@@ -68,7 +79,7 @@ impl<'a> Evidence<'a> {
             let Some(next) = self.changes.after(end) else { return };
             end = next;
             let frames = if end.rests == start.rests { LONGEST_UPDATE_FRAMES } else { 1 };
-            if end.time - start.time >= frames * self.frame_ticks {
+            if end.time - start.time >= frames * self.frame_ticks && !self.is_cleared(start, end) {
                 return;
             }
             let bits = open & pixels::whole(plane, end.old ^ end.new);
@@ -92,13 +103,37 @@ impl<'a> Evidence<'a> {
             return None;
         }
         let is_gap = roles == (Role::Eraser, Role::Drawer);
-        if pulse.start.rests != pulse.end.rests {
+        if !is_gap && *plane == Plane::Bitmap && pulse.is_scrolling() {
+            None
+        } else if self.is_cleared(pulse.start, pulse.end) {
+            Some(pulse)
+        } else if pulse.start.rests != pulse.end.rests {
             self.is_wrong_across_a_rest(&pulse, is_gap, roles.0).then_some(pulse)
         } else if self.rests.is_synced(pulse.start.rests) {
             self.judge_within_an_update(pulse, plane, is_gap)
         } else {
             self.is_wrong_unsynced(&pulse, is_gap).then_some(pulse)
         }
+    }
+
+    /// Whether the screen was wiped to draw the next picture. That is no blink, however long it takes.
+    #[inline]
+    fn is_cleared(&self, start: &Change, end: &Change) -> bool {
+        self.roles.of(start.writer) == Role::Eraser
+            && self.roles.of(end.writer) == Role::Drawer
+            && end.time - start.time < LONGEST_UPDATE_FRAMES * self.frame_ticks
+            && !start.is_attribute
+            && !start.comes_round_before(end)
+            && self.scenes.clears(self.calls.link(start.writer.path).routine)
+            && start.writer.pc != end.writer.pc
+    }
+
+    /// Whether a Spectrum's bitmap byte has ink the same as its paper, as it had at `earlier`.
+    pub fn is_invisible(&self, at: &Sighting, earlier: Ticks) -> bool {
+        at.partner().filter(|_| at.fetch.plane == Plane::Bitmap).is_some_and(|attribute| {
+            let shows = |time| shows_bitmap(self.changes.value_at(attribute, time, self.ram));
+            !shows(at.time) && !shows(earlier)
+        })
     }
 
     /// What stands while a program waits is usually meant, but a wait may be for a mere interrupt.
@@ -207,20 +242,17 @@ impl<'a> Evidence<'a> {
     fn wrong_pixels(&self, pulse: &Pulse, at: &Sighting) -> u8 {
         let (before, during, after) = (pulse.start.old, pulse.start.new, pulse.end.new);
         // An eraser may blank both planes. The one that it blanks first is to blame.
-        let partner = at.partner().map(|partner| {
-            [pulse.start.time, at.time].map(|time| self.changes.value_at(partner, time, self.ram))
-        });
-        match (&at.fetch.plane, partner) {
-            (Plane::Attribute, Some([earlier, later])) => {
+        match (&at.fetch.plane, at.partner()) {
+            (Plane::Attribute, Some(bitmap)) => {
+                let [earlier, later] = [pulse.start.time, at.time]
+                    .map(|time| self.changes.value_at(bitmap, time, self.ram));
                 let [before, during, after] = [before, during, after].map(ink_and_paper);
                 let is_wrong =
                     |side: usize| before[side] == after[side] && during[side] != before[side];
                 let (ink, paper) = (earlier | later, !(earlier & later));
                 (ink * u8::from(is_wrong(0))) | (paper * u8::from(is_wrong(1)))
             }
-            (_, Some(attributes)) => {
-                pulse.bits * u8::from(attributes.into_iter().any(shows_bitmap))
-            }
+            (_, Some(_)) => pulse.bits * u8::from(!self.is_invisible(at, pulse.start.time)),
             (plane, None) => {
                 let differing = |value: u8| {
                     pixels::recoloured(plane, during, during ^ (during ^ value) & pulse.bits)

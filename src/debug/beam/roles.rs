@@ -1,8 +1,8 @@
 //! Tells the code that erases from the code that draws.
 //!
 //! A byte that keeps changing between two values does not say which of them is the sprite. Two
-//! things do. An eraser leaves the plain values that fill the screen, and a drawer covers them. On
-//! a busy background, an eraser's work is still what gets undone at once.
+//! things do. An eraser leaves the plain values that fill or tile the screen, and a drawer covers
+//! them. On a busier background, an eraser's work is still what gets undone at once.
 
 use rustc_hash::FxHashMap;
 
@@ -16,6 +16,9 @@ use crate::signal::{Plane, Ticks};
 pub const SURVEY_FRAMES: u64 = 8;
 /// A plain value fills at least one byte in this many.
 const PLAIN_SHARE: u32 = 6;
+/// A tile's value fills one in this many, and is plain beside values that are so many times rarer.
+const TILE_SHARE: u32 = 40;
+const RARITY: u32 = 3;
 /// A survey looks at one byte in this many. It shares no factor with common tile sizes.
 const SURVEY_STRIDE: usize = 7;
 /// Less evidence than this decides nothing.
@@ -52,8 +55,8 @@ struct Habits {
 
 #[derive(Clone)]
 pub struct Roles {
-    /// By plane, pixels first, and value.
-    plain: [[bool; 256]; 2],
+    /// By plane, pixels first, and value: how common it is, and what it counts as plainer than.
+    commonness: [[(u32, u32); 256]; 2],
     written: [[u32; 256]; 2],
     by_path: Vec<Habits>,
     by_pc: Vec<Tally>,
@@ -65,7 +68,7 @@ pub struct Roles {
 impl Roles {
     pub fn new(frame_ticks: Ticks) -> Self {
         Self {
-            plain: [[false; 256]; 2],
+            commonness: [[(0, 0); 256]; 2],
             written: [[0; 256]; 2],
             by_path: Vec::new(),
             by_pc: vec![[0; 5]; 1 << 16],
@@ -88,8 +91,12 @@ impl Roles {
             let fetched: u32 = counts.iter().sum();
             let bytes = if plane == 0 { fetched } else { fetched / 8 };
             let written = std::mem::replace(&mut self.written[plane], [0; 256]);
-            self.plain[plane] = std::array::from_fn(|value| {
-                value == 0 || counts[value] * PLAIN_SHARE > fetched || written[value] > bytes
+            self.commonness[plane] = std::array::from_fn(|value| match counts[value] {
+                count if value == 0 || count * PLAIN_SHARE > fetched || written[value] > bytes => {
+                    (u32::MAX, u32::MAX)
+                }
+                count if count * TILE_SHARE > fetched => (count, count / RARITY),
+                count => (count, 0),
             });
         }
     }
@@ -97,25 +104,20 @@ impl Roles {
     #[inline]
     pub fn learn(&mut self, change: &Change, changes: &Changes) {
         let plane = usize::from(change.is_attribute);
-        let [was_plain, is_plain] =
-            [change.old, change.new].map(|value| self.plain[plane][usize::from(value)]);
+        let [old, new] =
+            [change.old, change.new].map(|value| self.commonness[plane][usize::from(value)]);
         self.written[plane][usize::from(change.new)] += 1;
         let undone = changes.before(change).filter(|last| {
             let life = change.time - last.time;
             (last.old, last.rests) == (change.new, change.rests)
                 && last.writer != change.writer
                 && life < self.frame_ticks / 2
-                && changes
-                    .before(last)
-                    .is_none_or(|prior| prior.rests != last.rests || last.time - prior.time > life)
+                && changes.before(last).is_none_or(|prior| {
+                    prior.rests != last.rests || last.time - prior.time > life * 2
+                })
         });
-        let evidence = [
-            1,
-            (is_plain && !was_plain).into(),
-            (was_plain && !is_plain).into(),
-            0,
-            undone.is_some().into(),
-        ];
+        let evidence =
+            [1, (old.0 < new.1).into(), (new.0 < old.1).into(), 0, undone.is_some().into()];
         self.count(change.writer, evidence);
         if let Some(last) = undone {
             self.count(last.writer, [0, 0, 0, 1, 0]);
@@ -158,9 +160,15 @@ impl Roles {
             let is_both = |one: usize, other: usize| tally[one].min(tally[other]) > tally[ALL] / 4;
             habits.is_mixed = is_both(TO_PLAIN, FROM_PLAIN) || is_both(UNDONE, UNDOING);
             // A rare path, such as one that spawns a sprite, ends in routines whose work is known.
-            let mut inherited = routines(path).filter_map(|routine| self.by_routine.get(&routine));
-            let role = role_of(tally)
-                .or_else(|| inherited.find_map(|&[undone, undoing]| majority(undone, undoing)));
+            let inherited = |least_votes: u32| {
+                let votes = routines(path).filter_map(|routine| self.by_routine.get(&routine));
+                let mut votes = votes.filter(|votes| votes[0].max(votes[1]) >= least_votes);
+                votes.find_map(|&[undone, undoing]| majority(undone, undoing))
+            };
+            let role = role_by_values(tally)
+                .or_else(|| inherited(u32::from(tally[ALL]) * 2))
+                .or_else(|| role_by_undoing(tally))
+                .or_else(|| inherited(0));
             (habits.role, habits.is_listed) = (role.unwrap_or_default(), false);
         }
     }
@@ -169,19 +177,26 @@ impl Roles {
     pub fn of(&self, writer: Writer) -> Role {
         let habits = &self.by_path[writer.path.index()];
         if habits.is_mixed {
-            role_of(&self.by_pc[usize::from(writer.pc)]).unwrap_or_default()
+            let tally = &self.by_pc[usize::from(writer.pc)];
+            role_by_values(tally).or_else(|| role_by_undoing(tally)).unwrap_or_default()
         } else {
             habits.role
         }
     }
 }
 
-fn role_of(tally: &Tally) -> Option<Role> {
-    let by = |erasing: usize, drawing: usize, share: u16| {
-        let is_usual = tally[erasing].max(tally[drawing]) >= tally[ALL] / share;
-        majority(tally[erasing].into(), tally[drawing].into()).filter(|_| is_usual)
-    };
-    by(TO_PLAIN, FROM_PLAIN, 2).or_else(|| by(UNDONE, UNDOING, 4))
+fn role_by_values(tally: &Tally) -> Option<Role> {
+    role_by(tally, TO_PLAIN, FROM_PLAIN, 2)
+}
+
+fn role_by_undoing(tally: &Tally) -> Option<Role> {
+    role_by(tally, UNDONE, UNDOING, 4)
+}
+
+/// The evidence must cover one change in `share`.
+fn role_by(tally: &Tally, erasing: usize, drawing: usize, share: u16) -> Option<Role> {
+    let is_usual = tally[erasing].max(tally[drawing]) >= tally[ALL] / share;
+    majority(tally[erasing].into(), tally[drawing].into()).filter(|_| is_usual)
 }
 
 fn majority(erasing: u32, drawing: u32) -> Option<Role> {

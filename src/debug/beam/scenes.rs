@@ -10,11 +10,15 @@ use super::scan::{ByteSet, Scan};
 use crate::debug::calls::Calls;
 use crate::signal::{Plane, Ticks};
 
-/// A wipe is one routine storing to a quarter of a plane within this many frames.
-const WIPE_FRAMES: u64 = 3;
+/// A wipe is one routine storing to a quarter of a plane, within a frame for each so many bytes of
+/// the screen: three frames on a Spectrum.
+const BYTES_A_FRAME: u32 = 2048;
 /// One that the same routine repeats this many frames before and after is how the game is drawn.
 const REPEAT_FRAMES: Range<u64> = 7..FORESIGHT_FRAMES + 1;
 pub const FORESIGHT_FRAMES: u64 = 25;
+/// A routine that lately spent this many frames wiping, beyond what one wipe takes, does it for every
+/// picture. A player who dithers between two rooms is not so quick.
+const HABIT_FRAMES: u64 = 5;
 /// The new scene is being drawn until the program next waits, within these bounds.
 const DRAWING_FRAMES: Range<u64> = 2..25;
 pub const MEMORY_FRAMES: u64 = FORESIGHT_FRAMES * 2 + DRAWING_FRAMES.end + 8;
@@ -42,13 +46,22 @@ pub struct Scenes {
     sweeps: VecDeque<Sweep>,
     current: usize,
     wipes: VecDeque<Wipe>,
+    /// The routines that wipe the pixels for every picture.
+    clearers: Vec<u16>,
+    wipe_frames: u64,
     start: u64,
     frame_ticks: Ticks,
 }
 
 impl Scenes {
     pub fn new(start: u64, frame_ticks: Ticks) -> Self {
-        Self { sweeps: VecDeque::new(), current: 0, wipes: VecDeque::new(), start, frame_ticks }
+        let (sweeps, wipes, clearers) = Default::default();
+        Self { sweeps, current: 0, wipes, clearers, wipe_frames: 0, start, frame_ticks }
+    }
+
+    #[inline]
+    pub fn clears(&self, routine: u16) -> bool {
+        self.clearers.contains(&routine)
     }
 
     #[inline]
@@ -79,6 +92,7 @@ impl Scenes {
         self.wipes.extend(loading.map(|time| Wipe { frame, by: None, time }));
         let pixel_fetches = scan.fetches.iter().filter(|fetch| fetch.plane != Plane::Attribute);
         let pixel_bytes: u32 = pixel_fetches.map(|fetch| u32::from(fetch.length)).sum();
+        self.wipe_frames = (pixel_bytes / BYTES_A_FRAME).into();
         for latest in self.sweeps.iter().filter(|sweep| sweep.frame == frame) {
             let quarter = if latest.by.1 { pixel_bytes / 8 / 4 } else { pixel_bytes / 4 };
             let sweeps = || self.sweeps.iter().filter(|sweep| sweep.by == latest.by);
@@ -95,8 +109,15 @@ impl Scenes {
                 });
             }
         }
-        while self.sweeps.pop_front_if(|sweep| sweep.frame + WIPE_FRAMES <= frame + 1).is_some() {}
+        let is_stale = |sweep: &mut Sweep| sweep.frame + self.wipe_frames <= frame + 1;
+        while self.sweeps.pop_front_if(is_stale).is_some() {}
         while self.wipes.pop_front_if(|wipe| wipe.frame + MEMORY_FRAMES < frame).is_some() {}
+        let recent =
+            self.wipes.iter().rev().take_while(|wipe| wipe.frame + FORESIGHT_FRAMES > frame);
+        let mut wipers: Vec<_> = recent.filter_map(|wipe| wipe.by.filter(|by| !by.1)).collect();
+        wipers.sort_unstable();
+        let is_habit = |frames: &&[_]| frames.len() as u64 >= HABIT_FRAMES + self.wipe_frames;
+        self.clearers = wipers.chunk_by(PartialEq::eq).filter(is_habit).map(|by| by[0].0).collect();
     }
 
     /// The changes of scene that overlap `time`.
@@ -132,7 +153,7 @@ impl Scenes {
                 &|other| other.frame - wipe.frame,
                 first_within(wipe.frame + REPEAT_FRAMES.start),
             )
-            && (earliest < self.start + WIPE_FRAMES
+            && (earliest < self.start + self.wipe_frames
                 || repeats(&|other| wipe.frame.saturating_sub(other.frame), first_within(earliest)))
     }
 }
