@@ -7,7 +7,7 @@ use std::fmt;
 
 use anyhow::{Context, Result};
 
-pub use self::rule::BREAK_WORDS;
+pub use self::rule::{BREAK_FORMS, BREAK_WORDS};
 use self::rule::{Rule, Trigger};
 pub use self::sentry::Arrival;
 use self::sentry::Sentry;

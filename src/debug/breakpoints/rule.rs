@@ -10,6 +10,18 @@ use crate::signal::Family;
 /// The kinds of breakpoint, apart from that on an instruction.
 pub const BREAK_WORDS: [&str; 8] =
     ["read", "write", "in", "out", "interrupt", "line", "t", "flicker"];
+/// What may follow `break`, and when it stops.
+pub const BREAK_FORMS: [(&str, &str); 9] = [
+    ("ADDR", "before the instruction there"),
+    ("read ADDR[, LEN]", "after data is read there"),
+    ("write ADDR[, LEN]", "after a write there"),
+    ("in PORT[, MASK]", "after the port is read"),
+    ("out PORT[, MASK]", "after the port is written"),
+    ("interrupt", "at the handler's first instruction"),
+    ("line N", "when the beam starts that scanline"),
+    ("t N", "that many T-states into a frame"),
+    ("flicker", "at the end of a frame that flickered"),
+];
 const USAGE: &str = "help: break ADDR, read|write ADDR[, LEN], in|out PORT[, MASK], interrupt, \
                      line N, t N or flicker, and then perhaps `if EXPR`";
 /// A CPC's frame lasts until the monitor gives up waiting for VSYNC.

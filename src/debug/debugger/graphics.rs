@@ -43,40 +43,61 @@ impl Default for Shape {
     }
 }
 
-impl Shape {
-    /// How pixels are packed and coloured: as in the middle of what the beam read, but for the mode.
-    pub fn plane(self, program: Program, fetches: &[Fetch]) -> Plane {
-        match fetches.get(fetches.len() / 2).map(|fetch| fetch.plane) {
-            Some(Plane::Packed { mode, pens }) => {
-                Plane::Packed { mode: self.mode.unwrap_or(mode), pens }
+/// A shape on a particular machine.
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    layout: Layout,
+    pub plane: Plane,
+    /// In bytes and lines.
+    size: (u16, u16),
+}
+
+impl Format {
+    /// What the beam read in the middle of a frame gives a CPC's mode, pens and screen width.
+    pub fn new(
+        Shape { layout, width, height, mode }: Shape,
+        family: Family,
+        fetches: &[Fetch],
+    ) -> Self {
+        let middle = fetches.get(fetches.len() / 2);
+        let plane = match (family, middle.map(|fetch| fetch.plane)) {
+            (Family::Spectrum, _) => Plane::Bitmap,
+            (_, Some(Plane::Packed { mode: shown, pens })) => {
+                Plane::Packed { mode: mode.unwrap_or(shown), pens }
             }
-            _ if program.machine.model().family() == Family::Spectrum => Plane::Bitmap,
             _ => Plane::Packed {
-                mode: self.mode.unwrap_or(1),
+                mode: mode.unwrap_or(1),
                 pens: std::array::from_fn(|pen| pen as u8),
             },
-        }
-    }
-
-    fn size(self, plane: Plane) -> (u16, u16) {
-        match (self.layout, plane) {
-            (Layout::Screen, Plane::Packed { .. }) => CPC_SCREEN,
-            (Layout::Screen, _) => SPECTRUM_SCREEN,
-            (Layout::Tiles, _) => (self.width, self.height.next_multiple_of(CELL_LINES)),
-            _ => (self.width, self.height),
-        }
+        };
+        let size = match (layout, family) {
+            (Layout::Screen, Family::Spectrum) => SPECTRUM_SCREEN,
+            (Layout::Screen, Family::Cpc) => {
+                let line =
+                    fetches.iter().filter(|fetch| middle.is_some_and(|middle| middle.y == fetch.y));
+                let width = line
+                    .map(|fetch| fetch.length)
+                    .reduce(u16::saturating_add)
+                    .unwrap_or(CPC_SCREEN.0);
+                (width, CPC_SCREEN.1)
+            }
+            (Layout::Tiles, _) => (width, height.next_multiple_of(CELL_LINES)),
+            _ => (width, height),
+        };
+        Self { layout, plane, size }
     }
 
     /// How far it is from one picture to the next.
-    pub fn bytes(self, plane: Plane) -> u16 {
-        let (width, height) = self.size(plane);
-        width * height * if self.layout == Layout::Masked { 2 } else { 1 }
+    pub fn bytes(self) -> u16 {
+        self.size.0.wrapping_mul(self.size.1) * if self.layout == Layout::Masked { 2 } else { 1 }
     }
 
-    fn distance(self, plane: Plane, column: u16, y: u16) -> u16 {
-        let (width, (row, line)) = (self.size(plane).0, (y / CELL_LINES, y % CELL_LINES));
-        match (self.layout, plane) {
-            (Layout::Screen, Plane::Packed { .. }) => line * CPC_LINE_BLOCK + row * width + column,
+    fn distance(self, column: u16, y: u16) -> u16 {
+        let (width, (row, line)) = (self.size.0, (y / CELL_LINES, y % CELL_LINES));
+        match (self.layout, self.plane) {
+            (Layout::Screen, Plane::Packed { .. }) => {
+                line * CPC_LINE_BLOCK + (row * width + column) % CPC_LINE_BLOCK
+            }
             (Layout::Screen, _) => (row / 8 * 64 + line * 8 + row % 8) * width + column,
             (Layout::Tiles, _) => (row * width + column) * CELL_LINES + line,
             (Layout::Sprites, _) => y * width + column,
@@ -85,8 +106,8 @@ impl Shape {
     }
 
     /// The picture that starts at `address`, with square pixels.
-    pub fn picture(self, program: Program, plane: Plane, address: u16) -> Picture {
-        let (width, height) = self.size(plane);
+    pub fn picture(self, program: Program, address: u16) -> Picture {
+        let Self { size: (width, height), plane, .. } = self;
         let peek = |distance: u16| program.peek(address.wrapping_add(distance));
         let (pixels_a_byte, line_repeat) = match plane {
             Plane::Packed { mode: 2, .. } => (8, 2),
@@ -98,7 +119,7 @@ impl Shape {
             Picture::new(usize::from(width) * pixels_a_byte, height.into(), line_repeat, palette);
         let places = (0..height).flat_map(|y| (0..width).map(move |column| (column, y)));
         for ((column, y), pixels) in places.zip(picture.pixels.chunks_exact_mut(pixels_a_byte)) {
-            let byte = peek(self.distance(plane, column, y));
+            let byte = peek(self.distance(column, y));
             let colours = match plane {
                 Plane::Packed { mode, pens } => {
                     pens_of(mode, byte).map(|pen| pens[usize::from(pen)])

@@ -25,7 +25,8 @@ pub struct Line {
     pub instruction: Instruction,
     /// Each operand as it is shown, and whether that is by a symbol's name.
     pub operands: Vec<(String, bool)>,
-    pub cost: Cost,
+    /// None for data.
+    pub cost: Option<Cost>,
 }
 
 /// A page of code. It turns to the PC whenever the machine moves, and stays put while that is on it.
@@ -36,6 +37,8 @@ pub struct Listing {
     top: Option<Place>,
     /// What must be on the next page, if it is not on this one.
     wanted: Option<Place>,
+    /// Where instructions are taken to start: at the line last wanted, and on the way there.
+    starts: Vec<u16>,
     followed: Option<(Ticks, u16)>,
     stopwatch: Option<(Model, Stopwatch)>,
 }
@@ -71,6 +74,9 @@ impl Listing {
             (self.cursor, self.wanted) = (None, Some(program.place(pc)));
         }
         if let Some(wanted) = self.wanted.take() {
+            let earlier = |&address: &u16| Some(program.through(wanted).previous(address));
+            self.starts =
+                std::iter::successors(Some(wanted.address), earlier).take(count).collect();
             let is_wanted = |row: &Row| matches!(row, Row::Code(line) if line.instruction.address == wanted.address);
             let is_same_bank = self.top.is_some_and(|top| top.bank == wanted.bank);
             if !is_same_bank
@@ -93,14 +99,15 @@ impl Listing {
         while rows.len() < count {
             let is_labelled = program.symbols.at(address, program.bank_at(address)).is_some();
             rows.extend(program.label_near(address).filter(|_| is_labelled).map(Row::Label));
-            let line = program.line(address, stopwatch);
-            // Data, or a jump into the middle of an instruction, must not hide the line that matters.
-            let anchors = [self.cursor, self.followed.map(|(_, pc)| pc)].into_iter().flatten();
-            let mut inside = anchors.filter(|anchor| {
-                (1..line.instruction.bytes.len()).contains(&anchor.wrapping_sub(address).into())
-            });
-            address = inside.next().unwrap_or(line.instruction.next());
-            rows.push(Row::Code(line));
+            let mut instruction = program.instruction(address);
+            // Data before the code that matters must not swallow its first bytes.
+            let is_start =
+                |&length: &usize| self.starts.contains(&address.wrapping_add(length as u16));
+            if let Some(length) = (1..instruction.bytes.len()).find(is_start) {
+                instruction = Instruction::of_data(address, &instruction.bytes[..length]);
+            }
+            address = instruction.next();
+            rows.push(Row::Code(program.line(instruction, stopwatch)));
         }
         rows.truncate(count);
         rows
@@ -137,15 +144,16 @@ impl Program<'_> {
         run_ups.chain((1..=RUN_UP_BYTES).rev()).find_map(lands).unwrap_or(before)
     }
 
-    fn line(self, address: u16, stopwatch: &mut Stopwatch) -> Line {
-        let instruction = self.instruction(address);
+    fn line(self, instruction: Instruction, stopwatch: &mut Stopwatch) -> Line {
+        let address = instruction.address;
+        let is_whole = instruction == self.instruction(address);
         let shown = |&operand: &Operand| match self.operand_name(operand, address) {
             Some(name) => (operand.named(&name), true),
             None => (operand.to_string(), false),
         };
         Line {
             operands: instruction.operands.iter().map(shown).collect(),
-            cost: stopwatch.cost(&instruction.bytes),
+            cost: is_whole.then(|| stopwatch.cost(&instruction.bytes)),
             instruction,
         }
     }

@@ -24,7 +24,7 @@ use anyhow::Result;
 
 pub use self::changes::Changes;
 pub use self::command::{Command, Target, VERBS, Verb};
-pub use self::graphics::{Layout, Shape};
+pub use self::graphics::{Format, Layout, Shape};
 pub use self::history::PastWrite;
 pub use self::inquiry::{Inquiry, Source};
 pub use self::lanes::{Lane, Occupant};

@@ -29,7 +29,14 @@ impl Glitch {
             let blame = latest.writers.map(|writers| Blame::of(writers, calls));
             Some(Self { cause: latest.cause, blame, marks })
         };
-        [Kind::Flicker, Kind::Tearing].into_iter().filter_map(of_kind).collect()
+        let [flicker, mut tearing] = [Kind::Flicker, Kind::Tearing].map(of_kind);
+        // A routine that the beam catches is bound to tear as well.
+        if let Some(Blame { erased_by, drawn_by }) = flicker.as_ref().and_then(|it| it.blame) {
+            tearing.take_if(|it| {
+                it.blame.is_some_and(|it| [erased_by, drawn_by].contains(&it.drawn_by))
+            });
+        }
+        flicker.into_iter().chain(tearing).collect()
     }
 
     pub fn kind(&self) -> Kind {

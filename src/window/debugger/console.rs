@@ -10,13 +10,15 @@ use crate::script::{COMMANDS, command_names};
 use crate::signal::Register;
 use crate::window::ui::LineEditor;
 
-const LINES_KEPT: usize = 2000;
+const LINES_KEPT: usize = 1000;
 const MOST_COMPLETIONS_LISTED: usize = 40;
 const VARIABLES: [&str; 5] = ["byte(", "word(", "beam.frame", "beam.line", "beam.t"];
 
 #[derive(Default)]
 pub struct Console {
     pub log: VecDeque<(Tone, String)>,
+    /// How many lines from its end an error starts, until the log has been scrolled to show that.
+    pub error_start: Option<usize>,
     /// Rows scrolled off the bottom of the log.
     pub hidden_rows: usize,
     pub editor: LineEditor,
@@ -37,7 +39,8 @@ impl Console {
         }));
         self.log.extend(tones.zip(text.lines().map(printable)));
         self.log.drain(..self.log.len().saturating_sub(LINES_KEPT));
-        self.hidden_rows = 0;
+        (self.hidden_rows, self.error_start) =
+            (0, (tone == Tone::Error).then(|| text.lines().count()));
     }
 
     /// Takes the typed line into the history.
@@ -93,14 +96,6 @@ impl Console {
         let command = fitting.max_by_key(|command| command.name.len());
         Verb::of(&line).map(|(verb, _)| verb.usage()).or(command.map(|command| command.usage()))
     }
-}
-
-/// Every command.
-pub fn help() -> String {
-    let own = VERBS.iter().map(|verb| format!("{:<22}{}\n", verb.usage(), verb.summary));
-    let (own, kinds) = (own.collect::<String>(), BREAK_WORDS.join(", "));
-    let script = command_names().collect::<Vec<_>>().join(", ");
-    format!("{own}A breakpoint is on an ADDR, or on: {kinds}\nScript lines: {script}")
 }
 
 /// The words that may come after `head`.

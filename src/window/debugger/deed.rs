@@ -52,9 +52,10 @@ impl Deed {
 
     /// The shortcuts. None of them types anything, so the console can always have the keyboard.
     pub fn of_key(key: HostKey, modifiers: Modifiers) -> Option<Self> {
-        use HostKey::{Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8};
-        let tab =
-            [Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8].iter().position(|&digit| digit == key);
+        use HostKey::{Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9};
+        let tab = [Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9]
+            .iter()
+            .position(|&digit| digit == key);
         Some(match (key, modifiers.ctrl && !modifiers.alt) {
             (HostKey::PageUp, _) => Target::Flicker(Direction::Back).into(),
             (HostKey::PageDown, _) => Target::Flicker(Direction::Forward).into(),
@@ -97,10 +98,11 @@ pub enum Tab {
     Tape,
     Tasks,
     Breaks,
+    Help,
 }
 
 impl Tab {
-    pub const ALL: [(Self, &str, &str); 8] = [
+    pub const ALL: [(Self, &str, &str); 9] = [
         (Self::Race, "Race", "This frame's screen writes against the beam"),
         (Self::Pixel, "Pixel", "Who wrote the pixel that was clicked"),
         (Self::Memory, "Memory", "Bytes, which can be edited"),
@@ -109,6 +111,7 @@ impl Tab {
         (Self::Tape, "Tape", "The deck, and the tape's blocks"),
         (Self::Tasks, "Tasks", "Cooperative tasks, each with its calls"),
         (Self::Breaks, "Breaks", "The breakpoints"),
+        (Self::Help, "?", "The commands and the keys"),
     ];
 }
 

@@ -163,13 +163,10 @@ impl Workbench {
                 self.take_effect(player.command(command)?);
             }
             Deed::Enter(line) if line.is_empty() => {}
+            Deed::Enter(line) if line.eq_ignore_ascii_case("help") => view.open(Tab::Help),
             Deed::Enter(line) => {
                 player.debugger.say(Tone::Echo, format!("> {line}"));
-                if line.eq_ignore_ascii_case("help") {
-                    player.debugger.say(Tone::Output, super::console::help());
-                } else {
-                    self.take_effect(player.enter_line(&line, host)?);
-                }
+                self.take_effect(player.enter_line(&line, host)?);
             }
             Deed::Suggest(line) => {
                 self.console.editor.set(&line);

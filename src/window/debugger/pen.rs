@@ -1,6 +1,6 @@
 //! Drawing that also finds out what the mouse is over, and the few widgets that the panels share.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use super::deed::{Deed, Scroll, direction_of};
 use crate::debug::timeline::Direction;
@@ -193,6 +193,15 @@ impl<'a> Pen<'a> {
                 self.text_left(row, text, font, colour);
             }
             row.cut_left(font.measure(text));
+        }
+    }
+
+    /// Shows, just right of `area`, which of `count` rows are in it.
+    pub fn scroll_bar(&mut self, area: Rect, shown: Range<usize>, count: usize) {
+        if shown.len() < count {
+            let length = (area.height * shown.len() as i32 / count as i32).max(PADDING);
+            let top = (area.height - length) * shown.start as i32 / (count - shown.len()) as i32;
+            self.fill(Rect::new(area.right() + 3, area.y + top, 3, length), theme::FAINT_TEXT);
         }
     }
 

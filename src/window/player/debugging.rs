@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::Player;
 use crate::debug::debugger::{
-    Command, Debugger, Effect, FileWatch, Program, Subject, Target, Tone,
+    Command, Debugger, Effect, FileWatch, Program, Subject, Target, Tone, VERBS,
 };
+use crate::debug::symbols::did_you_mean;
 use crate::debug::timeline::Timeline;
 use crate::machine::{LoadingFailed, Machine};
 use crate::media::{self, Media};
-use crate::script::{Failure, Host, Line, LineError, Session, Start, is_failure};
+use crate::script::{Failure, Host, Line, LineError, Session, Start, command_names, is_failure};
 use crate::window::notices::Kind;
 
 /// What to start again, and when.
@@ -68,6 +69,21 @@ impl Host for Witness<'_> {
     }
 }
 
+/// The error for a line that is no script line, which may have been meant for the debugger.
+fn misspelt(line: &str, error: anyhow::Error) -> anyhow::Error {
+    let word = line.split_whitespace().next().unwrap_or_default().to_lowercase();
+    if command_names().any(|name| name.split(' ').next() == Some(&word)) {
+        return error
+            .downcast::<LineError>()
+            .map_or_else(|error| error, |line| anyhow!("{:#}", line.cause));
+    }
+    let hint = did_you_mean(&word, VERBS.iter().map(|verb| verb.name).chain(command_names()));
+    anyhow!(
+        "unknown command `{word}`\nhelp: {}",
+        hint.unwrap_or("`help` lists the commands".into())
+    )
+}
+
 impl Player {
     pub fn program(&self) -> Program<'_> {
         Program::new(self.machine(), self.session.symbols())
@@ -110,7 +126,9 @@ impl Player {
         if let Some(command) = Command::parse(line, self.program()) {
             return self.command(command?);
         }
-        let Some(line) = Line::parse(line)? else { return Ok(Effect::Nothing) };
+        let Some(line) = Line::parse(line).map_err(|error| misspelt(line, error))? else {
+            return Ok(Effect::Nothing);
+        };
         self.keep_saves();
         let generation = self.session.generation();
         let ran = self.witness(host, |session, witness| session.execute(&line, witness));

@@ -38,6 +38,11 @@ pub fn disassemble(address: u16, peek: impl Fn(u16) -> u8) -> Instruction {
 }
 
 impl Instruction {
+    pub fn of_data(address: u16, bytes: &[u8]) -> Self {
+        let operands = bytes.iter().copied().map(Operand::Byte).collect();
+        Self { address, bytes: bytes.into(), mnemonic: "db", operands }
+    }
+
     /// The address after it.
     pub fn next(&self) -> u16 {
         self.address.wrapping_add(self.bytes.len() as u16)

@@ -1,32 +1,24 @@
 //! The breakpoints, and buttons that start each kind.
 
 use super::{NOTE, Scene, TOOLS_HEIGHT};
-use crate::debug::breakpoints::Breakpoint;
+use crate::debug::breakpoints::{BREAK_FORMS, BREAK_WORDS, Breakpoint};
 use crate::debug::debugger::{Command, Lens};
 use crate::window::debugger::deed::{Deed, View};
 use crate::window::debugger::pen::{Label, PADDING, Pen, rows};
 use crate::window::ui::{Font, Rect, theme};
 
-/// A button, the line that it starts, and how that goes on. A line with nothing to add is run.
-const KINDS: [(&str, &str, &str); 8] = [
-    ("PC", "break ", "ADDR"),
-    ("Read", "break read ", "ADDR[, LEN]"),
-    ("Write", "break write ", "ADDR[, LEN]"),
-    ("In", "break in ", "PORT[, MASK]"),
-    ("Out", "break out ", "PORT[, MASK]"),
-    ("Line", "break line ", "N"),
-    ("Interrupt", "break interrupt", ""),
-    ("Flicker", "break flicker", ""),
-];
-
 pub fn draw(pen: &mut Pen, mut area: Rect, scene: Scene, view: &mut View) {
     let mut tools = area.cut_top(TOOLS_HEIGHT);
     area.cut_top(PADDING);
     pen.text_left(tools.cut_left(Font::BODY.measure("Add ")), "Add", Font::BODY, theme::DIM_TEXT);
-    for (name, line, rest) in KINDS {
-        let deed =
-            if rest.is_empty() { Deed::Enter(line.into()) } else { Deed::Suggest(line.into()) };
-        pen.button(&mut tools, Label(name, ""), false, deed, &format!("{line}{rest} [if EXPR]"));
+    for (form, summary) in BREAK_FORMS {
+        let (word, deed) = match form.split_once(' ') {
+            Some((word, _)) => (word, Deed::Suggest(format!("break {word} "))),
+            None if BREAK_WORDS.contains(&form) => (form, Deed::Enter(format!("break {form}"))),
+            None => ("pc", Deed::Suggest("break ".into())),
+        };
+        let hint = format!("`break {form} [if EXPR]` stops {summary}");
+        pen.button(&mut tools, Label(word, ""), false, deed, &hint);
     }
     let all = &scene.debugger.breakpoints;
     if all.iter().next().is_none() {

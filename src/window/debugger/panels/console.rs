@@ -39,14 +39,25 @@ pub fn draw(pen: &mut Pen, mut area: Rect, console: &mut Console, has_keyboard: 
         pen.text_left(prompt, "click here to type", NOTE, theme::FAINT_TEXT);
     }
 
+    if console.log.is_empty() {
+        let advice = "Page Up goes to a frame that flickered. Click a pixel to see who wrote it.";
+        return pen.placeholder(area, advice);
+    }
     let mut log = area.inset(PADDING, 2);
     let (width, shown) = (log.width, (log.height / ROW_HEIGHT) as usize);
-    let wrapped = console.log.iter().rev().flat_map(|(tone, line)| {
-        Font::BODY.wrap(line, width).into_iter().rev().map(move |row| (*tone, row))
-    });
-    let lines: Vec<_> = wrapped.take(console.hidden_rows + shown).collect();
-    let hidden = lines.len().saturating_sub(shown);
-    for &(tone, line) in &lines[hidden..] {
+    let latest_first =
+        || console.log.iter().rev().map(|(tone, line)| (*tone, Font::BODY.wrap(line, width)));
+    if let Some(lines) = console.error_start.take() {
+        let rows: usize = latest_first().take(lines).map(|(_, rows)| rows.len()).sum();
+        console.hidden_rows = rows.saturating_sub(shown);
+    }
+    let rows =
+        latest_first().flat_map(|(tone, rows)| rows.into_iter().rev().map(move |row| (tone, row)));
+    let lines: Vec<_> = rows.collect();
+    let hidden = console.hidden_rows.min(lines.len().saturating_sub(shown));
+    let above = lines.len().saturating_sub(shown + hidden);
+    pen.scroll_bar(log, above..above + shown, lines.len());
+    for &(tone, line) in lines[hidden..].iter().take(shown) {
         let colour = match tone {
             Tone::Echo => theme::DIM_TEXT,
             Tone::Output => theme::TEXT,

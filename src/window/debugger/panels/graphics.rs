@@ -2,7 +2,7 @@
 
 use super::memory::bank_rocker;
 use super::{NOTE, Scene, TOOLS_HEIGHT};
-use crate::debug::debugger::{Command, Layout, Lens, Shape};
+use crate::debug::debugger::{Command, Format, Layout, Lens, Shape};
 use crate::debug::expr::Place;
 use crate::signal::Plane;
 use crate::window::debugger::deed::{Deed, Scroll, View};
@@ -24,7 +24,7 @@ pub fn draw(pen: &mut Pen, mut area: Rect, scene: Scene, view: &mut View) {
     let screen = scene.program.place_of(fetches.first().map_or(0, |fetch| fetch.offset & !0x3FFF));
     let place = *view.graphics.get_or_insert(screen);
     let (shape, program) = (view.shape, scene.program.through(place));
-    let plane = shape.plane(program, fetches);
+    let format = Format::new(shape, program.machine.model().family(), fetches);
 
     let mut tools = area.cut_top(TOOLS_HEIGHT);
     area.cut_top(3);
@@ -38,7 +38,7 @@ pub fn draw(pen: &mut Pen, mut area: Rect, scene: Scene, view: &mut View) {
         );
     }
     tools.cut_left(PADDING);
-    draw_sizes(pen, tools, shape, plane);
+    draw_sizes(pen, tools, shape, format);
     let mut tools = area.cut_top(TOOLS_HEIGHT);
     area.cut_top(PADDING / 2 + 1);
     pen.button(
@@ -55,7 +55,7 @@ pub fn draw(pen: &mut Pen, mut area: Rect, scene: Scene, view: &mut View) {
         )
     });
     bank_rocker(pen, &mut tools, scene, Lens::Graphics, place);
-    if let Plane::Packed { mode, .. } = plane {
+    if let Plane::Packed { mode, .. } = format.plane {
         pen.rocker(&mut tools, Label(&format!("mode {mode}"), ""), |step| {
             let mode = Some((i32::from(mode) + step).rem_euclid(3) as u8);
             (Deed::Reshape(Shape { mode, ..shape }), "How pixels are packed into bytes".into())
@@ -67,10 +67,10 @@ pub fn draw(pen: &mut Pen, mut area: Rect, scene: Scene, view: &mut View) {
         NOTE,
         theme::DIM_TEXT,
     );
-    draw_sheet(&mut pen.within(area), area, scene, (shape, plane), place);
+    draw_sheet(&mut pen.within(area), area, scene, (shape, format), place);
 }
 
-fn draw_sizes(pen: &mut Pen, mut tools: Rect, shape: Shape, plane: Plane) {
+fn draw_sizes(pen: &mut Pen, mut tools: Rect, shape: Shape, format: Format) {
     if shape.layout == Layout::Screen {
         return;
     }
@@ -88,18 +88,18 @@ fn draw_sizes(pen: &mut Pen, mut tools: Rect, shape: Shape, plane: Plane) {
         );
         (Deed::Reshape(Shape { height, ..shape }), "Each picture's height, in lines".into())
     });
-    pen.text_right(tools, &format!("{} bytes each", shape.bytes(plane)), NOTE, theme::FAINT_TEXT);
+    pen.text_right(tools, &format!("{} bytes each", format.bytes()), NOTE, theme::FAINT_TEXT);
 }
 
 fn draw_sheet(
     pen: &mut Pen,
     area: Rect,
     scene: Scene,
-    (shape, plane): (Shape, Plane),
+    (shape, format): (Shape, Format),
     place: Place,
 ) {
     let program = scene.program.through(place);
-    let first = shape.picture(program, plane, place.address);
+    let first = format.picture(program, place.address);
     let (width, height) = (first.width as i32, first.shown_height() as i32);
     let fitting = (area.width / width).min(area.height / height).max(1);
     if shape.layout == Layout::Screen {
@@ -113,12 +113,12 @@ fn draw_sheet(
     let pitch = Point::new(width * zoom + SPACING, height * zoom + SPACING);
     let (columns, rows) =
         (((area.width + SPACING) / pitch.x).max(1), ((area.height + SPACING) / pitch.y).max(1));
-    let bytes = i32::from(shape.bytes(plane));
+    let bytes = i32::from(format.bytes());
     pen.on_scroll(area, Scroll::Graphics(columns * bytes));
     for index in 0..columns * rows {
         let start = place.after((index * bytes) as u16);
         let at = area.top_left() + Point::new(index % columns * pitch.x, index / columns * pitch.y);
-        let cell = pen.picture(at, &shape.picture(program, plane, start.address), zoom);
+        let cell = pen.picture(at, &format.picture(program, start.address), zoom);
         if pen.pointer_in(cell).is_some() {
             let name = program
                 .label_near(start.address)

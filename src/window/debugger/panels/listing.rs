@@ -1,7 +1,7 @@
 //! The code round the PC.
 
 use super::{MNEMONIC, NOTE, Scene};
-use crate::debug::debugger::{Command, Lens, Line, Listing, Row, Target};
+use crate::debug::debugger::{Command, Cost, Lens, Line, Listing, Row, Target};
 use crate::debug::timeline::Direction;
 use crate::window::debugger::deed::{Deed, Scroll};
 use crate::window::debugger::pen::{PADDING, Pen, rows};
@@ -77,9 +77,10 @@ fn draw_line(pen: &mut Pen, mut row: Rect, scene: Scene, line: &Line, cursor: Op
     }
 
     row.cut_right(PADDING);
-    let cost = match (line.cost.most, line.cost.least) {
-        (most, least) if most == least => most.to_string(),
-        (most, least) => format!("{most}/{least}"),
+    let cost = match line.cost {
+        Some(Cost { most, least }) if most == least => most.to_string(),
+        Some(Cost { most, least }) => format!("{most}/{least}"),
+        None => String::new(),
     };
     pen.text_right(row.cut_right(NOTE.measure(&cost) + 4), &cost, NOTE, theme::DIM_TEXT);
     pen.text_left(row.cut_left(CODE.width() * 5), &format!("{address:04X}"), CODE, theme::DIM_TEXT);

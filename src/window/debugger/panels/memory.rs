@@ -3,7 +3,7 @@
 use super::{NOTE, Scene, TOOLS_HEIGHT};
 use crate::debug::debugger::{Command, Lens};
 use crate::debug::expr::Place;
-use crate::signal::Register;
+use crate::signal::{Model, Register};
 use crate::window::debugger::deed::{BYTES_A_ROW, ByteEdit, Deed, Scroll, View};
 use crate::window::debugger::pen::{Label, PADDING, Pen, rows};
 use crate::window::ui::{Font, Rect, theme};
@@ -78,6 +78,9 @@ pub fn draw(pen: &mut Pen, mut area: Rect, scene: Scene, view: &mut View) {
 
 /// Chooses the bank that is seen at `place`. It comes round to whatever is paged in.
 pub fn bank_rocker(pen: &mut Pen, row: &mut Rect, scene: Scene, lens: Lens, place: Place) {
+    if scene.program.machine.model() == Model::Zx48 {
+        return;
+    }
     let name = match (place.bank, scene.program.machine.hardware().bank_at(place.address)) {
         (Some(bank), _) => format!(" bank {bank} "),
         (None, Some(bank)) => format!("paged: {bank}"),

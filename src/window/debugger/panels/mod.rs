@@ -5,6 +5,7 @@ mod breakpoints;
 mod chips;
 mod console;
 mod graphics;
+mod help;
 mod listing;
 mod memory;
 mod picture;
@@ -101,7 +102,8 @@ fn tabs(pen: &mut Pen, area: Rect, scene: Scene, view: &mut View) {
     let (mut header, body) = pen.panel(area, "");
     for ((tab, name, summary), digit) in Tab::ALL.into_iter().zip(1..) {
         let (key, hint) = (format!("^{digit}"), format!("{summary} (Ctrl+{digit})"));
-        pen.tab(&mut header, Label(name, &key), view.tab == tab, Deed::Tab(tab), &hint);
+        let key = if tab == Tab::Help { "" } else { &key };
+        pen.tab(&mut header, Label(name, key), view.tab == tab, Deed::Tab(tab), &hint);
     }
     let pen = &mut pen.within(body);
     pen.on_scroll(body, Scroll::Rows);
@@ -113,6 +115,7 @@ fn tabs(pen: &mut Pen, area: Rect, scene: Scene, view: &mut View) {
         Tab::Graphics => graphics::draw(pen, body, scene, view),
         Tab::Chips => chips::draw(pen, body, scene, view),
         Tab::Tape => tape::draw(pen, body, scene, view),
+        Tab::Help => help::draw(pen, body, view),
         Tab::Tasks => stack::draw_tasks(pen, body, scene, view),
         Tab::Breaks => breakpoints::draw(pen, body, scene, view),
     }
@@ -130,16 +133,7 @@ impl View {
     fn scrolled(&mut self, pen: &mut Pen, area: Rect, count: usize) -> usize {
         let shown = super::pen::rows(area).len();
         self.hidden_rows = self.hidden_rows.min(count.saturating_sub(shown));
-        if count > shown {
-            let place = |rows: usize| area.height * rows as i32 / count as i32;
-            let thumb = Rect::new(
-                area.right() + 3,
-                area.y + place(self.hidden_rows),
-                3,
-                place(shown).max(GAP),
-            );
-            pen.fill(thumb, theme::OUTLINE);
-        }
+        pen.scroll_bar(area, self.hidden_rows..self.hidden_rows + shown, count);
         self.hidden_rows
     }
 }

@@ -15,6 +15,7 @@ const VERDICT_HEIGHT: i32 = 22;
 /// The picture is as large as still leaves this many lines of border above and below the paper.
 const LEAST_BORDER_LINES: i32 = 4;
 const DIMMING: u32 = 160;
+const OVERLAY: u32 = 90;
 const CHANGED: Colour = 0xFF_4D_F0;
 
 /// Where the picture lies. `zoom` is the height of a scanline.
@@ -111,15 +112,15 @@ pub fn heights_in(room: Rect, spec: &'static Spec) -> (i32, i32) {
 pub fn draw(pen: &mut Pen, area: Rect, scene: Scene, view: &View) {
     let (mut header, mut body) = pen.panel(area, "");
     for (showing, name, summary) in Showing::ALL {
-        let key = if showing == view.showing.next() { "^S" } else { "  " };
         pen.tab(
             &mut header,
-            Label(name, key),
+            Label(name, ""),
             view.showing == showing,
             Deed::Show(showing),
             summary,
         );
     }
+    pen.label(header.inset(-PADDING, 0), Label("", "^S"), theme::TEXT);
     let overlay = Label("Flicker overlay", "^F");
     let hint = "Mark the pixels that flickered or tore in this frame (Ctrl+F)";
     pen.tab(
@@ -184,7 +185,9 @@ fn draw_pane(pen: &mut Pen, area: Rect, scene: Scene, view: &View, showing: Show
     if !view.hides_overlay && showing != Showing::Difference {
         for glitch in scene.glitches().iter().rev() {
             let colour = colour_of_kind(glitch.kind());
-            glitch.pixels().for_each(|run| pen.tint(projection.rect(run), colour, 110));
+            if showing == Showing::Beam {
+                glitch.pixels().for_each(|run| pen.tint(projection.rect(run), colour, OVERLAY));
+            }
             glitch
                 .regions()
                 .iter()

@@ -38,7 +38,7 @@ pub fn draw(pen: &mut Pen, mut area: Rect, scene: Scene) {
         area.cut_top(PADDING);
         draw_heading(pen, area.cut_top(ROW_HEIGHT + 2), scene, source);
         for write in writes {
-            draw_write(pen, area.cut_top(ROW_HEIGHT + 2), scene, source, write);
+            draw_write(pen, area.cut_top(ROW_HEIGHT + 2), scene, (source, inquiry.frame), write);
         }
         if writes.is_empty() {
             let note = if is_complete {
@@ -70,7 +70,13 @@ fn draw_heading(pen: &mut Pen, row: Rect, scene: Scene, source: &Source) {
     );
 }
 
-fn draw_write(pen: &mut Pen, row: Rect, scene: Scene, source: &Source, past: &PastWrite) {
+fn draw_write(
+    pen: &mut Pen,
+    row: Rect,
+    scene: Scene,
+    (source, frame): (&Source, u64),
+    past: &PastWrite,
+) {
     let (write, name) = (past.write, scene.program.through(past.writer).name(past.writer.address));
     let is_late = write.time > source.fetched;
     let side = if is_late { "after" } else { "before" };
@@ -80,7 +86,7 @@ fn draw_write(pen: &mut Pen, row: Rect, scene: Scene, source: &Source, past: &Pa
     );
     pen.link(row, Target::Instruction(write.time), &hint);
     let mut row = row.inset(4, 0);
-    let timing = format!("{side} the beam");
+    let timing = if past.frame == frame { format!("{side} the beam") } else { String::new() };
     let colour = if is_late { theme::WARNING } else { theme::DIM_TEXT };
     pen.text_right(row.cut_right(NOTE.measure("  before the beam")), &timing, NOTE, colour);
     let when = format!("frame {} line {:<3}", past.frame, past.line);
