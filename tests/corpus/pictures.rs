@@ -31,11 +31,15 @@ impl Pixels {
         format!("{:08x}", xxh3_64(self.rows.concat().as_flattened()) as u32)
     }
 
-    /// Counts the Spectrum pixels that both show, and in different colours.
+    /// Counts the Spectrum pixels that both show, and in different colours. The reference may be
+    /// magnified.
     pub fn differences(&self, reference: &Self, paper: (usize, usize)) -> usize {
         let colour = |rgb: &[u8; 3]| (rgb.map(|level| level > 0x60), rgb.iter().any(|&l| l > 0xF0));
         let differs = |(ours, theirs): &(&[u8; 3], &[u8; 3])| colour(ours) != colour(theirs);
-        aligned(&self.rows, &reference.rows, PAPER.1, paper.1)
+        let scale = reference.rows[0].len() / self.rows[0].len();
+        let shrunk = |row: &Vec<[u8; 3]>| row.iter().copied().step_by(scale).collect();
+        let reference: Vec<Vec<_>> = reference.rows.iter().step_by(scale).map(shrunk).collect();
+        aligned(&self.rows, &reference, PAPER.1, paper.1)
             .map(|(ours, theirs)| aligned(ours, theirs, PAPER.0, paper.0).filter(differs).count())
             .sum()
     }
