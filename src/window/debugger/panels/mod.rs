@@ -70,7 +70,7 @@ pub fn draw(pen: &mut Pen, whole: Rect, scene: Scene, view: &mut View, console: 
     let mut right =
         area.cut_right((area.width * 44 / 100).max(LEAST_RIGHT_WIDTH.min(area.width / 2)));
     area.cut_right(GAP);
-    let room = Rect { height: area.height - LEAST_CONSOLE_HEIGHT - GAP, ..area };
+    let room = Rect::new(area.x, area.y, area.width, area.height - LEAST_CONSOLE_HEIGHT - GAP);
     let (least, most) = picture::heights_in(room, scene.program.machine.spec());
     let height = (area.height - USUAL_CONSOLE_HEIGHT - GAP).clamp(least, most).min(room.height);
     let screen = strip(&mut area, height);

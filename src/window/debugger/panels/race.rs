@@ -152,7 +152,12 @@ fn draw_lane(
     pen.link(label, Target::Time(start), &hint);
     let words =
         if matches!(lane.occupant, Occupant::Routine(_)) { colour } else { theme::DIM_TEXT };
-    pen.text_right(Rect { width: label.width - PADDING, ..label }, &name, NOTE, words);
+    pen.text_right(
+        Rect::new(label.x, label.y, label.width - PADDING, label.height),
+        &name,
+        NOTE,
+        words,
+    );
     let track = track.inset(0, 2);
     pen.fill(track, theme::BACKGROUND);
     for span in &lane.spans {

@@ -1,0 +1,172 @@
+//! The debugger's face, given events and drawn into memory.
+
+use beamstep::script::{Start, Transcript};
+use beamstep::signal::Model;
+use beamstep::window::Launch;
+use beamstep::window::debugger::Workbench;
+use beamstep::window::event::{Button, HostEvent, HostKey, Modifiers};
+use beamstep::window::player::Player;
+use beamstep::window::ui::{Point, Surface};
+
+use crate::bench::{Playing, player};
+use crate::common::Folder;
+use crate::rig::MODELS;
+
+/// The window on a screen of 1366 by 768.
+const LAPTOP: (i32, i32) = (1311, 691);
+const TABS: [HostKey; 9] = {
+    use HostKey::{Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9};
+    [Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9]
+};
+
+struct Desk {
+    workbench: Workbench,
+    player: Player,
+    heard: Transcript,
+    folder: Folder,
+}
+
+impl Desk {
+    fn new(model: Model) -> Self {
+        let folder = Folder::new();
+        folder.write("game.sym", "lives EQU 09000H\nlevel_one EQU 09001H\nlevel_two EQU 09002H\n");
+        let (lines, symbols) = (vec!["wait 120".into()], vec![folder.path("game.sym")]);
+        let start = Start { lines, symbols, machine: model.into(), ..Start::default() };
+        let player = player(&folder, &Launch { start, debug: true, ..Launch::default() });
+        let mut desk =
+            Self { workbench: Workbench::default(), player, heard: Transcript::default(), folder };
+        desk.workbench.is_shown = true;
+        desk.draw(LAPTOP);
+        desk
+    }
+
+    fn draw(&mut self, (width, height): (i32, i32)) {
+        self.player.study(|| false);
+        let mut pixels = vec![0; (width * height) as usize];
+        self.workbench.draw(Surface::new(&mut pixels, width as usize, 1), &self.player);
+    }
+
+    fn send(&mut self, event: HostEvent) -> bool {
+        self.workbench.handle(&event, &mut self.player, &mut self.heard)
+    }
+
+    fn key(&mut self, key: HostKey, ctrl: bool, text: Option<char>) -> bool {
+        let modifiers = Modifiers { ctrl, ..Modifiers::default() };
+        self.send(HostEvent::KeyDown { key, modifiers, text, repeat: false })
+    }
+
+    fn write(&mut self, text: &str) -> &str {
+        for character in text.chars() {
+            match character {
+                '\n' => self.key(HostKey::Enter, false, None),
+                '\t' => self.key(HostKey::Tab, false, None),
+                '↑' => self.key(HostKey::Up, false, None),
+                _ => self.key(HostKey::Unknown, false, Some(character)),
+            };
+        }
+        self.workbench.console.editor.text()
+    }
+
+    fn click(&mut self, x: i32, y: i32, button: Button) {
+        let at = Point::new(x, y);
+        self.send(HostEvent::MouseDown { at, button });
+        self.send(HostEvent::MouseUp { at, button });
+    }
+
+    fn last_message(&self) -> &str {
+        &self.player.debugger.messages.last().unwrap().1
+    }
+}
+
+#[test]
+fn the_console_runs_script_lines_which_can_be_stepped_back_through() {
+    let mut desk = Desk::new(Model::Cpc464);
+    desk.write("print state\nwait 1\npoke lives, 7\ntype \"A\"\nprint byte(lives)\nframe 120\nprint state\n");
+    let [before, lives, after] = &desk.heard.printed[..] else { panic!("{:?}", desk.heard) };
+    assert_eq!((before, &**lives), (after, "7"));
+}
+
+#[test]
+fn the_console_completes_and_recalls() {
+    let mut desk = Desk::new(Model::Zx48);
+    assert_eq!(desk.write("bre\t wr\t le\t"), "break write level_");
+    assert_eq!(desk.write("t\t\nexp\tno fl\t"), "expect no flicker");
+    assert_eq!(desk.last_message(), "breakpoint 1, write level_two");
+    assert_eq!(desk.write("↑"), "break write level_two");
+}
+
+#[test]
+fn a_mistake_in_the_console_is_told_and_changes_nothing() {
+    let mut desk = Desk::new(Model::Zx48);
+    let state = desk.player.machine().state_hash();
+    for (line, words) in [
+        ("brek 1", "`break`"),
+        ("poke", "help"),
+        ("load absent.tap", "absent.tap"),
+        ("print é", "é"),
+    ] {
+        desk.write(&format!("{line}\n"));
+        assert!(desk.last_message().contains(words), "{line}: {}", desk.last_message());
+    }
+    assert_eq!(desk.player.machine().state_hash(), state);
+}
+
+#[test]
+fn a_line_can_load_a_game_for_another_machine() {
+    let mut desk = Desk::new(Model::Zx48);
+    desk.folder.assemble("other.ams", " org $8000\nstart: jr $\n end start");
+    desk.write(&format!(
+        "break lives\nmachine cpc464\nload \"{}\"\n",
+        desk.folder.path("other.ams").display()
+    ));
+    desk.draw(LAPTOP);
+    assert!(desk.player.paused && desk.player.game.name == "other");
+    desk.write("step\nback\n");
+    assert_eq!((desk.player.machine().model(), desk.player.value("pc")), (Model::Cpc464, 0x8000));
+}
+
+#[test]
+fn a_running_game_has_the_keys_until_the_console_is_clicked() {
+    let mut desk = Desk::new(Model::Zx48);
+    desk.write("continue\n");
+    assert!(!desk.key(HostKey::O, true, None) && !desk.key(HostKey::A, false, Some('a')));
+    desk.click(300, 655, Button::Left);
+    assert_eq!(desk.write("print"), "print");
+    assert!(desk.key(HostKey::Escape, false, None) && !desk.key(HostKey::A, false, Some('a')));
+}
+
+#[test]
+fn bytes_are_edited_by_clicking_one_and_typing() {
+    let mut desk = Desk::new(Model::Zx128);
+    desk.write("memory lives\n");
+    desk.click(778, 420, Button::Left);
+    desk.write("3fA0\nprint word(lives)\n");
+    assert_eq!(desk.heard.printed, [0xA03F.to_string()]);
+}
+
+#[test]
+fn no_size_of_window_and_no_click_in_it_goes_wrong() {
+    for model in MODELS {
+        let mut desk = Desk::new(model);
+        let mut seed = model as u32;
+        let mut random = |below: i32| {
+            seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            (seed >> 8) as i32 % below
+        };
+        for size in [(1, 1), (90, 700), (900, 70), (320, 240), (704, 616), LAPTOP, (1843, 972)] {
+            for tab in TABS {
+                desk.player.set_paused(true);
+                desk.key(tab, true, None);
+                desk.key(HostKey::S, true, None);
+                desk.draw(size);
+                for button in [Button::Left, Button::Right, Button::Left] {
+                    desk.click(random(size.0), random(size.1), button);
+                    let at = Point::new(random(size.0), random(size.1));
+                    desk.send(HostEvent::Wheel { at, notches: random(9) - 4 });
+                }
+            }
+        }
+        let (earliest, latest) = desk.player.timeline.times();
+        assert!((earliest..=latest).contains(&desk.player.machine().now()));
+    }
+}
