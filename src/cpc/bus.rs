@@ -17,6 +17,9 @@ pub const IDLE_BUS: u8 = 0xFF;
 /// end (27.7.2).
 const INTERRUPT_SEEN_TICKS: Ticks = 3;
 
+/// The gate array acts on an acknowledge when M1 ends, after the wait states (27.7.1).
+const ACKNOWLEDGE_SEEN_TICKS: u32 = 4;
+
 #[inline(always)]
 fn memory_cycle_start(now: u32) -> u32 {
     (now + 3) & !3
@@ -215,7 +218,7 @@ impl Bus for Wiring<'_> {
     #[inline(always)]
     fn acknowledge(&mut self, clock: &mut Clock) -> u8 {
         let start = acknowledge_start(clock.now);
-        self.board.acknowledge(start, self.output);
+        self.board.acknowledge(start + ACKNOWLEDGE_SEEN_TICKS, self.output);
         clock.now = start + 7;
         IDLE_BUS
     }

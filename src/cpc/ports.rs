@@ -177,12 +177,14 @@ impl Board {
         }
     }
 
+    /// The tape is heard upside down, so that a block starts with a rise, as the loaders that time
+    /// whole waves from one need. With the motor off there is nothing to hear.
     pub fn port_b_pins(&self) -> u8 {
         let bit = |on: bool, bit: u8| if on { bit } else { 0 };
         LINKS
-            | bit(self.video.crtc.vsync(), VSYNC)
+            | bit(self.video.crtc.vsync() || self.video.crtc.vsync_lingers(), VSYNC)
             | bit(self.fdc.is_none(), NO_EXPANSION)
-            | bit(self.deck.level(), TAPE_IN)
+            | bit(self.ppi.motor_is_on() && !self.deck.level(), TAPE_IN)
     }
 
     fn read_ay(&mut self) -> u8 {

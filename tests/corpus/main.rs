@@ -6,6 +6,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod cpc_tape_bytes;
 mod entry;
 mod pictures;
 
@@ -21,6 +22,7 @@ fn main() {
     let files: Vec<_> = entries.iter().map(|entry| entry.file.clone()).collect();
     let mut trials: Vec<_> =
         entries.into_iter().map(|entry| trial(entry.title.clone(), move || entry.run())).collect();
+    trials.extend(cpc_tape_bytes::trials());
     trials.push(trial("every_program_has_a_script", move || assert_covered(&files)));
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

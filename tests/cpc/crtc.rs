@@ -293,3 +293,32 @@ fn frames_go_on_ending_when_vsync_never_comes_and_lock_again_when_it_does() {
     assert_eq!(rig.frames(3), 19_968);
     assert!(rig.output.picture == steady);
 }
+
+#[test]
+fn type_0_s_vsync_of_16_lines_is_read_for_a_microsecond_more() {
+    let read = on_each_type(|rig| {
+        rig.write_crtc_at((2, 10), 3, 0x0E);
+        [(15, 63), (16, 0), (16, 1)].map(|(line, column)| rig.vsync_at(line, column))
+    });
+    assert_eq!(read, [[true, true, false], [true, false, false], [true, false, false]]);
+}
+
+#[test]
+fn type_0_s_lost_vsync_stays_lost_unless_r7_is_away_as_a_line_starts() {
+    for (line_of_return, syncs) in [(8, false), (9, true)] {
+        let mut rig = Rig::new(Zero);
+        rig.write_crtc_at((PAPER_LINE + 8, 1), 7, 1);
+        rig.write_crtc(7, 16);
+        rig.write_crtc_at((PAPER_LINE + line_of_return, 30), 7, 1);
+        assert_eq!(rig.vsync_at(PAPER_LINE + 10, 0), syncs);
+    }
+}
+
+#[test]
+fn type_1_counts_a_new_adjustment_from_0_after_one_that_never_ended() {
+    let mut rig = Rig::new(One);
+    rig.write_crtc_at((LAST_LINE - 1, 10), 5, 1);
+    rig.write_crtc_at((LAST_LINE + 1, 10), 5, 0);
+    rig.frames(6);
+    assert_eq!(lines_after(&mut rig, &[((LAST_LINE, 10), 5, 3)]), FRAME_LINES + 3);
+}

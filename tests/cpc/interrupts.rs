@@ -148,3 +148,14 @@ fn an_hsync_width_of_0_stops_interrupts_but_on_type_2() {
         }
     }
 }
+
+#[test]
+fn an_acknowledge_comes_after_a_count_that_is_due_in_its_second_microsecond() {
+    // The counter goes from 31 to 32 in column 60.
+    for (column, next) in [(58, 105), (59, 105 + 32)] {
+        let mut rig = in_step(CrtcType::Zero);
+        rig.go_to(53 + 32, column);
+        take_interrupt(&mut rig);
+        assert_eq!(take_interrupt(&mut rig), (next, INTERRUPT_COLUMN));
+    }
+}

@@ -1,5 +1,8 @@
 //! Disc images and the disc controller.
 
+mod amsdos;
+#[path = "../common/mod.rs"]
+mod common;
 mod controller;
 mod images;
 

@@ -119,11 +119,12 @@ impl Crtc {
     pub fn time_to_vertical_event(&self) -> u32 {
         let Counters { row, scanline, vsync, .. } = self.counters;
         let registers = &self.registers;
-        if self.frame.half_line_vsync {
+        if self.frame.half_line_vsync || self.vsync_lingers() {
             return 1;
         }
         let vsync_waits = row == registers.vsync_row() && !self.frame.vsync_spent;
-        if vsync_waits || !self.counts_plainly() {
+        let block_lifts = row != registers.vsync_row() && self.frame.vsync_spent;
+        if vsync_waits || block_lifts || !self.counts_plainly() {
             return self.line_left();
         }
         let rows_to_vsync = registers.vsync_row().wrapping_sub(row + 1) & 0x7F;

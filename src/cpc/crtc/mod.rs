@@ -90,6 +90,13 @@ impl Crtc {
         self.counters.vsync.is_some() && !self.frame.ghost_vsync
     }
 
+    /// The PPI still sees type 0's longest VSYNC in the microsecond after it. Kevin Thacker's
+    /// `cpctest` found so on a real machine, though Shaker counts a microsecond less.
+    #[inline]
+    pub fn vsync_lingers(&self) -> bool {
+        self.frame.long_vsync_ended && self.counters.column == 0
+    }
+
     /// The place in RAM of this character's first byte (20.2).
     #[inline]
     pub fn offset(&self) -> u16 {

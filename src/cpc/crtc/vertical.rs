@@ -26,6 +26,9 @@ pub(super) struct FrameLogic {
     /// Type 2: the sync is counted, but its pin stays low (15.4.4).
     pub ghost_vsync: bool,
 
+    /// Type 0: a VSYNC of 16 lines ended as this line started.
+    pub long_vsync_ended: bool,
+
     /// Type 0: how many of the decisions at C0 = 0, 1 and 2 this line has made (13.2.1).
     decisions: u8,
     /// Type 0: R5 as those decisions saw it.
@@ -43,6 +46,8 @@ pub(super) struct FrameLogic {
     odd_scanlines: bool,
     /// Type 1: the adjustment follows a frame of one row (11.2.4).
     adjusts_first_row: bool,
+    /// Type 1: C4 has gone round within the adjustment, so the next last line starts C5 again.
+    adjustment_overran: bool,
     /// Type 1: the status register's copy of the R6 border, taken once a line.
     pub began_past_last_row: bool,
 
@@ -205,9 +210,11 @@ impl Crtc {
         if self.kind == CrtcType::Two {
             self.find_type_2_last_line();
         }
+        self.frame.long_vsync_ended = false;
         if !frozen {
             self.count_vsync();
         }
+        self.frame.vsync_spent &= row == self.counters.row;
         let allowed = self.kind != CrtcType::Zero || decisions == 3;
         self.compare_vsync_row(allowed, was_in_hsync, 0);
     }
@@ -289,21 +296,22 @@ impl Crtc {
         }
         let counted_out = match adjustment {
             _ if self.frame.extra_line => return true,
-            Some(count) => {
+            Some(count) if !(self.frame.adjustment_overran && last_line && lines > 0) => {
                 let count = (count + 1) & 0x1F;
                 self.counters.adjustment = Some(count);
                 // With R5 = 0 the adjustment never ends, and C4 goes round within it (11.3.2).
                 if lines == 0 && last_line {
                     self.rewind_rows();
+                    self.frame.adjustment_overran = true;
                 }
                 lines != 0 && count == lines
             }
-            None if last_line && lines > 0 => {
+            _ if last_line && lines > 0 => {
                 self.counters.adjustment = Some(0);
-                self.frame.adjusts_first_row = row == 0;
+                (self.frame.adjusts_first_row, self.frame.adjustment_overran) = (row == 0, false);
                 false
             }
-            None => last_line,
+            _ => last_line,
         };
         counted_out && !self.adds_line(false)
     }
@@ -379,6 +387,8 @@ impl Crtc {
             let goes_on = self.vsync_lines_left(count) > 1;
             self.counters.vsync = goes_on.then_some(count.wrapping_add(1) & 0x0F);
             self.frame.ghost_vsync &= goes_on;
+            self.frame.long_vsync_ended =
+                !goes_on && self.kind == CrtcType::Zero && self.registers.vsync_height() == 0;
         }
     }
 
@@ -420,8 +430,11 @@ impl Crtc {
     }
 
     pub(super) fn vsync_row_changed(&mut self) {
-        let allowed = self.kind != CrtcType::Zero || self.counters.column >= 2;
+        let (type_0, spent) = (self.kind == CrtcType::Zero, self.frame.vsync_spent);
+        let allowed = !type_0 || self.counters.column >= 2;
         self.compare_vsync_row(allowed, self.hsync(), self.first_count_within_a_line());
+        // Type 0 sees that C4 has left R7 only as a line starts.
+        self.frame.vsync_spent |= type_0 && spent;
     }
 
     pub(super) fn line_length_changed(&mut self, before: &Registers) {

@@ -1,0 +1,85 @@
+//! Tapes and AMSDOS files, started through the real firmware.
+
+use crate::common::Folder;
+
+/// Prints OK through the firmware.
+const SAY_OK: &str = "ld a,'O'\n call $BB5A\n ld a,'K'\n call $BB5A\n jr $";
+
+fn program(code: &str) -> String {
+    format!(" org $4000\nstart: {code}\n end start")
+}
+
+/// A tape of this code, and then a tone that starts with a pulse of 2 ms and goes on at 0.5 ms.
+fn tape_with_tone(code: &str) -> Folder {
+    let folder = Folder::new();
+    let tape = folder.assemble("a.cdt", &program(code)).read("a.cdt");
+    let words = |id: u8, words: &[u16]| {
+        [id].into_iter().chain(words.iter().flat_map(|word| word.to_le_bytes())).collect::<Vec<_>>()
+    };
+    let tone = [words(0x20, &[5000]), words(0x12, &[7000, 1]), words(0x12, &[1750, 100])];
+    folder.write("a.cdt", [tape, tone.concat()].concat());
+    folder
+}
+
+#[test]
+fn a_tape_starts_with_or_without_a_disc_drive() {
+    let folder = Folder::new();
+    folder.assemble("a.cdt", &program(SAY_OK));
+    for machine in ["", "machine cpc6128\n", "machine cpc464 --disc-drive\n"] {
+        let lines = "load a.cdt\nwait text \"OK\" within 50\nexpect text \"RUN\\\"\"";
+        folder.run(&format!("{machine}{lines}")).assert_status(0);
+    }
+}
+
+#[test]
+fn a_block_starts_with_the_tape_s_bit_high() {
+    // The pause and the first pulse run together, so the first low is one of the short pulses.
+    let folder = tape_with_tone(
+        "di\n ld bc,$F610\n out (c),c\n dec b\n ld hl,0\n\
+         settle: dec hl\n ld a,h\n or l\n jr nz,settle\n\
+         up: in a,(c)\n jp m,up\n\
+         down: inc hl\n in a,(c)\n jp p,down\n\
+         done: jr done",
+    );
+    // A pass takes 9 us.
+    folder.run("load a.cdt\nexpect pc == done\nexpect hl == 55 || hl == 56").assert_status(0);
+}
+
+#[test]
+fn a_tape_whose_loader_resets_the_machine_is_tried_again() {
+    // The 6128's second 64K outlives a reset, so it can count the tries.
+    let count = "ld bc,$7FC1\n out (c),c\n ld hl,$C000\n inc (hl)\n ld a,(hl)\n dec c\n out (c),c";
+    for (tries, outcome) in [(3, "OK"), (9, "reset the machine in each of 8 tries")] {
+        let folder = tape_with_tone(&format!("{count}\n cp {tries}\n jp nz,0\n {SAY_OK}"));
+        folder.run("machine cpc6128\nload a.cdt\nprint text").assert_status(0).assert_says(outcome);
+    }
+}
+
+#[test]
+fn a_bad_block_is_a_failure_in_the_firmware_s_words() {
+    let folder = Folder::new();
+    let mut tape = folder.assemble("a.cdt", &program(SAY_OK)).read("a.cdt");
+    let in_last_block = tape.len() - 100;
+    tape[in_last_block] ^= 0x10;
+    folder.write("a.cdt", tape).run("load a.cdt").assert_status(1).assert_says("Read error");
+}
+
+#[test]
+fn fast_forward_leaves_a_tape_s_loading_as_it_was() {
+    let folder = Folder::new();
+    folder.assemble("a.cdt", &program(SAY_OK));
+    let [fast, slow] = ["", " --no-fast-forward"]
+        .map(|option| folder.run(&format!("machine cpc464{option}\nload a.cdt\nprint state")));
+    assert_eq!(fast.printed(), slow.printed());
+}
+
+#[test]
+fn an_amsdos_binary_starts_unless_it_would_cover_the_firmware() {
+    let folder = Folder::new();
+    folder.assemble("a.ams", &program(SAY_OK)).assemble("b.ams", " org $B800\ngo: ret\n end go");
+    for machine in ["cpc464", "cpc6128"] {
+        let lines = format!("machine {machine}\nload a.ams\nwait text \"OK\" within 50");
+        folder.run(&lines).assert_status(0);
+    }
+    folder.run("load b.ams").assert_status(2).assert_says("&B100 to &BFFF");
+}
