@@ -3,13 +3,15 @@
 //! Both emulators run the same frames from the same snapshot, in turns. The figure is CPU time, the
 //! least of several rounds, less the time to start and run a few frames. Arguments filter by name.
 
+mod timing;
+
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
+use anyhow::{Context, Result};
+
+use timing::{beamstep, time};
 
 const PROGRAMS: &str = include_str!("programs.tsv");
 const ROUNDS: usize = 5;
@@ -49,27 +51,8 @@ fn mame(snapshot: &str, frames: u32) -> Command {
     command
 }
 
-fn beamstep(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_beamstep"));
-    command.args(arguments);
-    command
-}
-
 fn bench(snapshot: &str, frames: u32) -> Command {
     beamstep(&["bench", snapshot, "--frames", &frames.to_string()])
-}
-
-/// Runs the command in `folder`, and gives the CPU seconds that it took.
-fn time(mut command: Command, folder: &Path) -> Result<f64> {
-    let microseconds = || {
-        getrusage(UsageWho::RUSAGE_CHILDREN)
-            .map(|usage| (usage.user_time() + usage.system_time()).num_microseconds())
-    };
-    let before = microseconds()?;
-    let output = command.current_dir(folder).stdin(Stdio::null()).output();
-    let output = output.with_context(|| format!("cannot run {command:?}"))?;
-    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    Ok((microseconds()? - before) as f64 / 1e6)
 }
 
 /// Frames a second: ours, and the peer's.
