@@ -1,6 +1,6 @@
 //! Finding the images in a zip, and choosing among them.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
@@ -86,7 +86,9 @@ impl<'a> Archive<'a> {
     }
 
     pub fn read(&mut self, member: &Member) -> Result<Vec<u8>> {
-        let mut entry = self.zip.by_index(member.index).context("cannot unpack it")?;
+        let mut entry = self.zip.by_index(member.index).map_err(|error| {
+            anyhow!("cannot unpack it: {error}\nhelp: unpack it with another program first")
+        })?;
         let size = entry.size();
         read_image(&mut entry, size).context("cannot unpack it")
     }

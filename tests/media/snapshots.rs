@@ -60,6 +60,17 @@ fn fuse_reads_each_format_that_we_write_and_we_read_each_that_it_writes() {
     }
 }
 
+#[test]
+fn padding_to_a_whole_record_changes_no_snapshot() {
+    let spectrums = [Model::Zx48, Model::Zx128].map(busy);
+    let files = spectrums.iter().flat_map(|it| ["sna", "z80", "szx"].map(|name| encoded(it, name)));
+    for file in files.chain([[cpc_header(3, 2, 64), vec![1; 0x10000]].concat()]) {
+        let padded = [file.clone(), vec![0x1A; 128 - file.len() % 128]].concat();
+        assert_eq!(media::parse("a", &padded).unwrap().notes, [""; 0]);
+        assert!(snapshot(&padded) == snapshot(&file));
+    }
+}
+
 fn z80_version_1(flags: u8, memory: &[u8]) -> Vec<u8> {
     let mut header = [0; 30];
     (header[7], header[11], header[12]) = (0x80, 0x05, flags);

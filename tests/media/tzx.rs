@@ -104,6 +104,20 @@ fn a_generalized_symbol_can_prolong_or_force_the_level() {
 }
 
 #[test]
+fn a_blocks_play_time_is_the_sum_of_its_pulses() {
+    let recording = [block(0x15, &[79, 0]), vec![4], counted(3, &[0xE6, 0x30])].concat();
+    for (block, units) in [(generalized(0), 4500.0), (recording, 12.0 * 79.0)] {
+        assert_eq!(tape(&tzx(&[block])).seconds(), units / 3_500_000.0);
+    }
+}
+
+#[test]
+fn a_jump_past_the_end_gets_a_note() {
+    let notes = media::parse("a", &tzx(&[tone(100, 2), jump(9)])).unwrap().notes;
+    assert!(notes[0].contains("block 2 (jump, offset 0xF) leads past the last block"));
+}
+
+#[test]
 fn set_level_decides_the_next_pulse() {
     let file = tzx(&[vec![0x2B, 1, 0, 0, 0, 1], tone(100, 1)]);
     let edges = edges_until(&mut playing(&tape(&file), Model::Zx48), Ticks::MAX);

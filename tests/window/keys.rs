@@ -154,6 +154,13 @@ fn a_line_typed_all_at_once_from_power_on_reaches_basic_whole() {
 }
 
 #[test]
+fn a_listing_from_a_web_page_is_pasted_with_plain_quotes() {
+    let mut player = player(&Folder::new(), &Launch::default());
+    player.enter("PRINT\u{A0}“it’s ”;50–8\r\n");
+    player.run_until(|player| player.shows("it's 42"));
+}
+
+#[test]
 fn the_keys_follow_the_machine_from_a_game_to_basic() {
     let folder = Folder::new();
     let mut player = player(&folder, &launch_of("examples/fourspriter/steady.tap"));

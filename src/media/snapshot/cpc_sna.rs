@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{AyRegisters, CpcCounters, CpcSnapshot, CrtcCounters, Layout};
 use super::{between_instructions, cpc_symbols};
-use crate::media::reader::{Reader, put_word, word};
+use crate::media::reader::{Reader, end_before_padding, put_word, word};
 use crate::signal::{CrtcType, Model, Register::*};
 
 pub const SIGNATURE: &[u8] = b"MV - SNA";
@@ -65,7 +65,8 @@ pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<CpcSnapshot> {
     snapshot.ram = dump[..dump.len().min(2 * PAGE_BYTES)].to_vec();
 
     let mut packed_pages = [None, None];
-    while header[VERSION] >= 3 && !reader.is_empty() {
+    let end = end_before_padding(bytes);
+    while header[VERSION] >= 3 && reader.offset() < end {
         let start = reader.clone();
         match reader.chunk() {
             Ok(([b'M', b'E', b'M', page @ (b'0' | b'1')], body)) => {

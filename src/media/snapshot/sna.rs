@@ -2,10 +2,10 @@
 //!
 //! A 48K's PC is on its stack. A 128K's follows the memory, with the paging and the other banks.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::{BANK_BYTES, Layout, SpectrumSnapshot, between_instructions};
-use crate::media::reader::Reader;
+use crate::media::reader::{Reader, end_before_padding};
 use crate::signal::{Issue, Model, Register::*, Timing};
 
 const HEADER_BYTES: usize = 27;
@@ -25,16 +25,29 @@ const BORDER: usize = 26;
 const ROM_RETN: u16 = 0x0072;
 
 pub fn fits(bytes: &[u8]) -> bool {
-    bytes.len() == BYTES_48K || BYTES_128K.contains(&bytes.len())
+    without_padding(bytes).is_some()
+}
+
+/// Old transfer programs fill a file up to a whole number of records.
+fn without_padding(bytes: &[u8]) -> Option<&[u8]> {
+    const RECORD_BYTES: usize = 128;
+    [BYTES_48K, BYTES_128K[0], BYTES_128K[1]].into_iter().find_map(|length| {
+        let is_padded = || {
+            bytes.len() == length.next_multiple_of(RECORD_BYTES)
+                && end_before_padding(bytes) <= length
+        };
+        (bytes.len() == length || is_padded()).then(|| &bytes[..length])
+    })
 }
 
 pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<SpectrumSnapshot> {
     let [small, large] = BYTES_128K;
-    ensure!(
-        fits(bytes),
-        "the file ends at byte {}, but an SNA snapshot has {BYTES_48K}, {small} or {large}",
-        bytes.len()
-    );
+    let Some(bytes) = without_padding(bytes) else {
+        bail!(
+            "the file ends at byte {}, but an SNA snapshot has {BYTES_48K}, {small} or {large}",
+            bytes.len()
+        );
+    };
     let is_48k = bytes.len() == BYTES_48K;
     let mut snapshot = SpectrumSnapshot::new(if is_48k { Model::Zx48 } else { Model::Zx128 });
     let mut reader = Reader::new(bytes);

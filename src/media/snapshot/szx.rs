@@ -7,7 +7,7 @@ use flate2::{Compression, read::ZlibEncoder};
 
 use super::{AyRegisters, BANK_BYTES, Layout, SpectrumSnapshot, between_instructions};
 use crate::media::files::inflate;
-use crate::media::reader::{Reader, put_word, word};
+use crate::media::reader::{Reader, end_before_padding, put_word, word};
 use crate::signal::{Deferral, Issue, Joystick, Register::*, Timing};
 
 pub const SIGNATURE: &[u8] = b"ZXST";
@@ -59,7 +59,8 @@ pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<SpectrumSnapshot> {
     snapshot.timing = Some(if flags & LATE_TIMING != 0 { Timing::Late } else { Timing::Early });
 
     let mut pages = [None; 8];
-    while !reader.is_empty() {
+    let content_end = end_before_padding(bytes);
+    while reader.offset() < content_end {
         let start = reader.clone();
         let chunk = reader.chunk().and_then(|(tag, body)| {
             match (tag, body) {

@@ -147,6 +147,10 @@ impl Builder {
             played[index] = true;
             was_heard = was_heard || block.has_signal() && block.units > 0;
             route.step(&self.blocks);
+            if route.block > self.blocks.len() {
+                self.note(format!("{} leads past the last block, which ends the tape", here()));
+                break;
+            }
             let goes_back = route.block <= index && played[route.block];
             if goes_back && matches!(block.control, Control::Jump(_)) && !route.is_in_call() {
                 if !was_heard {

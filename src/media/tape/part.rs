@@ -101,6 +101,12 @@ fn bit(data: &[u8], index: u32) -> bool {
     data[index as usize / 8] << (index % 8) & 0x80 != 0
 }
 
+fn symbol_at(data: &[u8], width: u8, index: u32) -> usize {
+    let first = index * u32::from(width);
+    let bits = (first..first + u32::from(width)).map(|index| bit(data, index));
+    bits.fold(0, |symbol, bit| symbol << 1 | usize::from(bit))
+}
+
 impl Part {
     /// The next run, or none at the part's end.
     #[inline]
@@ -119,10 +125,7 @@ impl Part {
             Self::Tone { length, count } if item == 0 => Run::new(*length, *count),
             Self::Pulses(pulses) => Run::new(*pulses.get(item as usize)?, 1),
             Self::Symbols { alphabet, width, data, count } if item < *count => {
-                let first = item * u32::from(*width);
-                let bits = (first..first + u32::from(*width)).map(|index| bit(data, index));
-                let symbol = bits.fold(0, |symbol, bit| symbol << 1 | usize::from(bit));
-                return Some(alphabet.next(symbol, 1, place));
+                return Some(alphabet.next(symbol_at(data, *width, item), 1, place));
             }
             Self::Repeats { alphabet, repeats } => {
                 let &(symbol, times) = repeats.get(item as usize)?;
@@ -181,6 +184,19 @@ impl Part {
                 (2 * (ones * u64::from(*one) + zeroes * u64::from(*zero)), 2 * u64::from(*bits))
             }
             Self::Symbols { count, .. } if u64::from(*count) > max_pulses => (0, u64::from(*count)),
+            Self::Symbols { alphabet, width: 0, count, .. } => alphabet.measure([(0, *count)]),
+            Self::Symbols { alphabet, width, data, count } => {
+                alphabet.measure((0..*count).map(|index| (symbol_at(data, *width, index), 1)))
+            }
+            Self::Repeats { alphabet, repeats } => alphabet
+                .measure(repeats.iter().map(|&(symbol, times)| (symbol.into(), times.into()))),
+            Self::Samples { length, data, bits } => {
+                let befores = [0].iter().chain(data);
+                let changes =
+                    data.iter().zip(befores).map(|(now, before)| now ^ (now >> 1 | before << 7));
+                let pulses = changes.map(|changes| u64::from(changes.count_ones())).sum::<u64>();
+                (u64::from(*length) * u64::from(*bits), pulses + 1)
+            }
             _ => {
                 let (mut units, mut pulses) = (0u64, 0);
                 for run in self.runs() {
@@ -208,11 +224,34 @@ impl Alphabet {
         self.symbols.push((polarity, start..self.pulses.len() as u16));
     }
 
-    /// The next run of a symbol that is played `times` times. One that the alphabet lacks is empty.
+    /// The length and the pulses of symbols that are each played some times. An empty symbol still
+    /// takes a step to play, so it counts as a pulse.
+    fn measure(&self, symbols: impl IntoIterator<Item = (usize, u32)>) -> (u64, u64) {
+        let mut uses = vec![0; self.symbols.len() + 1];
+        for (symbol, times) in symbols {
+            uses[symbol.min(self.symbols.len())] += u64::from(times);
+        }
+        (0..).zip(uses).fold((0u64, 0), |(units, count), (symbol, times)| {
+            let (_, pulses) = self.symbol(symbol);
+            let length: u64 = pulses.iter().copied().map(u64::from).sum();
+            (
+                units.saturating_add(length.saturating_mul(times)),
+                count + pulses.len().max(1) as u64 * times,
+            )
+        })
+    }
+
+    /// One that the alphabet lacks is empty.
+    #[inline]
+    fn symbol(&self, symbol: usize) -> (Polarity, &[u16]) {
+        let (polarity, range) = self.symbols.get(symbol).cloned().unwrap_or((Polarity::Flip, 0..0));
+        (polarity, &self.pulses[range.start.into()..range.end.into()])
+    }
+
+    /// The next run of a symbol that is played `times` times.
     #[inline]
     fn next(&self, symbol: usize, times: u16, place: &mut Place) -> Run {
-        let (polarity, range) = self.symbols.get(symbol).cloned().unwrap_or((Polarity::Flip, 0..0));
-        let pulses = &self.pulses[range.start.into()..range.end.into()];
+        let (polarity, pulses) = self.symbol(symbol);
         let total = pulses.len() as u32 * u32::from(times);
         let run = match *pulses {
             _ if total == 0 => Run::new(0u8, 0),

@@ -65,12 +65,14 @@ pub fn read(bytes: &[u8], tape: &mut Builder) -> Result<()> {
         let block = match block {
             Ok(block) => block,
             Err(error) => {
-                let damage = format!("{}: {error:#}", tape.place(kind, offset));
                 // Junk after the last block is common, and costs nothing.
                 if kind == UNKNOWN && tape.has_signal() {
-                    tape.note(format!("{damage}; the rest of the file is ignored"));
+                    let count = bytes.len() - offset;
+                    tape.note(format!(
+                        "its last {count} bytes (offset {offset:#X}) are no block, and are ignored"
+                    ));
                 } else {
-                    tape.damage = Some(damage);
+                    tape.damage = Some(format!("{}: {error:#}", tape.place(kind, offset)));
                 }
                 break;
             }

@@ -81,7 +81,10 @@ impl App<'_> {
             }
             Action::Step(stride, direction) => player.step(stride, direction),
             Action::Rewind | Action::FastForward => {}
-            Action::Open(path) => player.open(&path, self.terminal)?,
+            Action::Open(path) => {
+                player.open(&path, self.terminal)?;
+                self.notices = Default::default();
+            }
             Action::Insert(path) => player.insert(&path)?,
             Action::Switch(model) => player.switch_to(model)?,
             Action::FetchFirmware(then) => {

@@ -10,6 +10,8 @@ use crate::window::notices::{Kind, Notice};
 use crate::window::player::Errand;
 use crate::window::ui::{Colour, theme};
 
+const JOYSTICK_HINT: &str = "Joystick: arrows, Left Alt";
+
 impl App<'_> {
     /// The line for a window this wide, and any notice that it has no room for.
     pub(super) fn status(&self, width: i32) -> (Status, Option<Notice>) {
@@ -49,7 +51,8 @@ impl App<'_> {
             _ if player.playback_progress().is_some() => "Playing a recording".into(),
             _ if player.timeline.is_replaying() => "Replaying. Press a key to take over.".into(),
             _ if player.game.path.is_none() => "F4 opens a tape, a snapshot or a disc".into(),
-            _ => return (player.game.name.clone(), theme::DIM_TEXT),
+            _ if player.keys.is_typing() => return (player.game.name.clone(), theme::DIM_TEXT),
+            _ => return (format!("{}   {JOYSTICK_HINT}", player.game.name), theme::DIM_TEXT),
         };
         (message, theme::TEXT)
     }

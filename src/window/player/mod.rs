@@ -139,7 +139,8 @@ impl Player {
     pub fn paste(&mut self, text: &str) -> Result<()> {
         let is_free = matches!(self.errand(), None | Some(Errand::WatchingTape));
         anyhow::ensure!(is_free, "the machine is still busy, so nothing was pasted");
-        let operator = Operator::typing(self.machine(), &text.replace('\t', " "))?;
+        let operator =
+            Operator::typing(self.machine(), &text.chars().map(plain).collect::<String>())?;
         self.take_control();
         self.operator = Some((operator, Errand::Pasting));
         Ok(())
@@ -276,5 +277,17 @@ impl Player {
             let applied = self.apply(Event::Keys(Default::default()));
             self.attempt(applied);
         }
+    }
+}
+
+/// The character that a web page or a word processor has replaced with a finer one.
+fn plain(character: char) -> char {
+    match character {
+        '\t' | '\u{A0}' => ' ',
+        '“' | '”' | '„' => '"',
+        '‘' | '’' => '\'',
+        '–' | '—' | '−' => '-',
+        '↑' => '^',
+        other => other,
     }
 }

@@ -13,7 +13,7 @@ use super::queue::{Drain, Feed, queue};
 use crate::audio::SAMPLE_RATE;
 
 /// How much the device takes at once. It holds twice as much.
-const SHORTEST_PERIOD_MS: u32 = 10;
+const SHORTEST_PERIOD_MS: u32 = 5;
 const LONGEST_PERIOD_MS: u32 = 80;
 /// This many gaps in the device's own buffer, each soon after the last, call for a longer period.
 const GAPS_TO_GROW: u32 = 3;
