@@ -140,9 +140,10 @@ impl Board {
         match Command::decode(value) {
             Command::SelectPen(pen) => gate_array.selected_pen = pen,
             Command::SetColour(colour) => {
-                if colour != gate_array.look.pens[usize::from(gate_array.selected_pen)] {
+                self.video.set_colour(self.microsecond(write_time(start)), colour);
+                // A traced fetch has one set of pens.
+                if !self.fast_forward || output.fetches.is_some() {
                     self.catch_up(write_time(start), output);
-                    self.video.set_colour(colour);
                 }
             }
             Command::Configure { mode, roms, restart_counter } => {

@@ -157,6 +157,9 @@ impl Crtc {
             span = span.min(until(registers.columns_shown()));
             span = span.min(until(registers.last_column())).min(self.words_to_wrap());
         }
+        if self.frame.row_due {
+            span = span.min(until(2));
+        }
         if self.frame.half_line_vsync {
             span = span.min(until(registers.last_column() / 2));
         }

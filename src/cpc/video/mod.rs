@@ -11,6 +11,8 @@ mod plain_lines;
 mod scanline;
 mod still;
 
+use std::collections::VecDeque;
+
 pub use brush::pens_of;
 pub use forecast::Forecast;
 pub use monitor::{FIRST_VISIBLE_LINE, LINE_MICROSECONDS};
@@ -62,12 +64,27 @@ pub struct Video {
     now: u64,
     /// When HSYNC rose, until the monitor's pulse has ended.
     hsync_start: Option<u64>,
+    /// A new colour changes no timing, so it can wait here until the beam is next caught up.
+    inkings: VecDeque<Inking>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Inking {
+    time: u64,
+    pen: u8,
+    colour: u8,
 }
 
 impl Video {
     pub fn new(kind: CrtcType) -> Self {
-        let (gate_array, monitor) = (GateArray::default(), Monitor::default());
-        Self { crtc: Crtc::new(kind), gate_array, monitor, now: 0, hsync_start: None }
+        Self {
+            crtc: Crtc::new(kind),
+            gate_array: GateArray::default(),
+            monitor: Monitor::default(),
+            now: 0,
+            hsync_start: None,
+            inkings: VecDeque::new(),
+        }
     }
 
     pub fn now(&self) -> u64 {
@@ -98,6 +115,7 @@ impl Video {
                 self.run_span(target, feed);
             }
         }
+        self.ink_before(self.now + 1);
     }
 
     /// Runs up to the next change on any pin.
@@ -122,7 +140,33 @@ impl Video {
     #[inline(always)]
     fn move_to(&mut self, now: u64) {
         self.now = now;
-        self.monitor.advance(now, &self.gate_array.look);
+        self.move_beam(now);
+    }
+
+    #[inline(always)]
+    fn move_beam(&mut self, now: u64) {
+        while self.monitor.next_line() <= now {
+            self.start_monitor_line();
+        }
+        self.ink_before(now);
+    }
+
+    #[inline(always)]
+    fn start_monitor_line(&mut self) {
+        self.ink_before(self.monitor.next_line());
+        self.monitor.start_line(&self.gate_array.look);
+    }
+
+    #[inline(always)]
+    fn ink_before(&mut self, end: u64) {
+        while let Some(Inking { time, pen, colour }) =
+            self.inkings.pop_front_if(|inking| inking.time < end)
+        {
+            if colour != self.gate_array.look.pens[usize::from(pen)] {
+                let pixel = (time * PIXELS_PER_MICROSECOND).wrapping_sub(WRITE_LEAD_PIXELS);
+                self.edit(pixel, Edit::Pen { pen, colour });
+            }
+        }
     }
 
     /// Sends the monitor this many characters, from the current one on.
@@ -143,7 +187,7 @@ impl Video {
             if now == end {
                 return;
             }
-            self.monitor.advance(now, &self.gate_array.look);
+            self.move_beam(now);
         }
     }
 
@@ -254,10 +298,10 @@ impl Video {
         }
     }
 
-    /// Gives the selected pen a colour.
-    pub fn set_colour(&mut self, colour: u8) {
-        let edit = Edit::Pen { pen: self.gate_array.selected_pen, colour };
-        self.edit(self.pixel_before(WRITE_LEAD_PIXELS), edit);
+    /// Gives the selected pen a colour in a microsecond that the beam has not passed.
+    #[inline]
+    pub fn set_colour(&mut self, time: u64, colour: u8) {
+        self.inkings.push_back(Inking { time, pen: self.gate_array.selected_pen, colour });
     }
 
     /// The reset line clears the chips' counters and the mode. The monitor runs on.

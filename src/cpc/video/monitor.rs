@@ -78,14 +78,6 @@ impl Monitor {
         self.next_left / PIXELS_PER_MICROSECOND
     }
 
-    /// Moves the beam on to microsecond `now`. `look` has held since the last call.
-    #[inline(always)]
-    pub fn advance(&mut self, now: u64, look: &Look) {
-        while self.next_line() <= now {
-            self.start_line(look);
-        }
-    }
-
     #[inline(always)]
     pub fn start_line(&mut self, look: &Look) {
         self.left = self.next_left;

@@ -77,9 +77,10 @@ impl Video {
                 scanline.put(column, &feed.ram[offset..][..characters as usize * 2], BOTH_BYTES);
             }
             offset = offset & !SCANLINE_BITS | (offset + SCANLINE_STRIDE) & SCANLINE_BITS;
-            self.monitor.start_line(&self.gate_array.look);
+            self.start_monitor_line();
         }
         self.now += u64::from(lines) * LINE_MICROSECONDS;
+        self.ink_before(self.now);
         self.gate_array.count_quiet_hsyncs(lines);
     }
 }

@@ -244,6 +244,10 @@ fn registers_named(opcode: u8, second: u8) -> Option<State> {
         // arithmetic with a constant, JP and IN A,(n).
         (0, 0 | 7) | (3, 0 | 2 | 6) => Some(0),
         _ if opcode == 0xC3 || opcode == 0xDB => Some(0),
+        // LD BC, DE or HL with a constant.
+        _ if matches!(opcode, 0x01 | 0x11 | 0x21) => {
+            Some(register(opcode >> 3)? | register(opcode >> 3 | 1)?)
+        }
         // INC, DEC and LD with a constant; LD between registers; arithmetic.
         (0, 4..=6) => register(opcode >> 3),
         (1, _) => Some(register(opcode >> 3)? | register(opcode)?),
