@@ -20,7 +20,7 @@ use nix::sys::time::TimeValLike;
 
 const FRAMES: u64 = 11 * 60 * 50;
 const CHECKED_EVERY_FRAMES: u64 = 331;
-const STEPS: usize = 300;
+const STEPS: usize = 600;
 const KEYS: [&str; 7] = ["space", "o", "p", "q", "a", "1", "joy.fire"];
 const SCREENS: [(i32, i32); 3] = [(1366, 768), (1920, 1080), (3840, 2160)];
 const GAMES: [(&str, &str); 4] =
@@ -117,6 +117,8 @@ fn measure(model: Model, file: &str) -> Result<()> {
     display.show(&mut player);
     for stride in [Stride::Frame, Stride::Line, Stride::Instruction] {
         let step = |_| {
+            // What the window does between two presses of a key.
+            player.timeline.prepare_steps_back();
             milliseconds(|| {
                 player.step(stride, Direction::Back);
                 display.show(&mut player);

@@ -37,6 +37,9 @@ fn every_earlier_frame_comes_back_with_its_state_and_picture() {
     for model in MODELS {
         let (mut machine, mut timeline, moments) = play(model, 230);
         for (frame, expected) in moments.iter().enumerate().rev().skip(1) {
+            if frame % 40 == 0 {
+                timeline.prepare_steps_back();
+            }
             timeline.step(&mut machine, Stride::Frame, Back);
             assert!(moment(&machine) == *expected, "{model}, frame {frame}");
         }

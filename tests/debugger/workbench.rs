@@ -121,7 +121,7 @@ fn a_line_can_load_a_game_for_another_machine() {
     ));
     desk.draw(LAPTOP);
     assert!(desk.player.paused && desk.player.game.name == "other");
-    desk.write("step\nback\n");
+    desk.write("step frame\nstep\nback\n");
     assert_eq!((desk.player.machine().model(), desk.player.value("pc")), (Model::Cpc464, 0x8000));
 }
 

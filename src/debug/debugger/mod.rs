@@ -210,9 +210,10 @@ impl Debugger {
             self.refresh(subject);
             return true;
         }
-        let (frame, timeline) = (subject.frame_in_view(), &*subject.timeline);
+        let (frame, timeline) = (subject.frame_in_view(), &mut *subject.timeline);
         self.survey.attend_to(timeline, frame)
             || self.inquiry.as_mut().is_some_and(|inquiry| inquiry.search(timeline))
+            || timeline.prepare_steps_back()
             || self.survey.fill_in(timeline, frame)
     }
 

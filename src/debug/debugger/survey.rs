@@ -16,8 +16,8 @@ const DETAILED_FRAMES: u64 = 30;
 /// Going back, this many frames share the cost of each fresh start.
 const STRETCH_FRAMES: u64 = 250;
 /// Copies of the pass that runs ahead of the game, so that a key costs it only the guessed frames.
-const SPARE_EVERY_FRAMES: u64 = 16;
-const SPARES_KEPT: usize = (LAG_FRAMES / SPARE_EVERY_FRAMES) as usize + 2;
+const SPARE_EVERY_FRAMES: u64 = 32;
+const SPARES_KEPT: usize = LAG_FRAMES.div_ceil(SPARE_EVERY_FRAMES) as usize + 1;
 
 #[derive(Clone)]
 struct Pass {
@@ -103,7 +103,10 @@ impl Survey {
             self.glitches.insert(judged.frame, Glitch::all_in(&judged, pass.analyser.calls()));
             self.glitches.retain(|other, _| other.abs_diff(frame) <= DETAILED_FRAMES);
         }
-        if pass.copy.beam().frame.is_multiple_of(SPARE_EVERY_FRAMES) {
+        let reached = pass.copy.beam().frame;
+        if reached + SPARE_EVERY_FRAMES > timeline.frames().1
+            && reached.is_multiple_of(SPARE_EVERY_FRAMES)
+        {
             self.spares.push_back(pass.clone());
             self.spares.drain(..self.spares.len().saturating_sub(SPARES_KEPT));
         }

@@ -4,12 +4,12 @@ use crate::hardware::Hardware;
 use crate::machine::{Checkpoint, Machine};
 use crate::signal::Ticks;
 
-/// The first step back replays up to this many frames, which must take less than one frame's time.
-const LASTING_EVERY_FRAMES: Ticks = 100;
-/// Eleven minutes. A mark of a 128K machine takes about 150 KB.
-const LASTING_KEPT: usize = 330;
+/// A jump replays up to this many frames.
+const LASTING_EVERY_FRAMES: Ticks = 150;
+/// Over ten and a half minutes. A CPC's mark, the largest, takes about 230 KB.
+const LASTING_KEPT: usize = 212;
 /// Marks left by a replay make the next steps back shorter.
-const NEARBY_EVERY_FRAMES: Ticks = 8;
+pub const NEARBY_EVERY_FRAMES: Ticks = 8;
 const NEARBY_KEPT: usize = 24;
 
 pub(super) struct Mark {

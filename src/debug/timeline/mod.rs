@@ -25,6 +25,8 @@ pub struct Timeline {
     end: Ticks,
     end_frame: u64,
     rewritten_from: Option<Ticks>,
+    /// The last position from which steps back were prepared.
+    prepared_at: Option<Ticks>,
 }
 
 /// Where a replay should end.
@@ -71,6 +73,7 @@ impl Timeline {
             end: machine.now(),
             end_frame: machine.beam().frame,
             rewritten_from: Some(0),
+            prepared_at: None,
         }
     }
 

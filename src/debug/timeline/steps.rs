@@ -1,5 +1,6 @@
 //! A frame, a scanline or an instruction, forward or back.
 
+use super::marks::{Mark, NEARBY_EVERY_FRAMES};
 use super::{Goal, Timeline};
 use crate::machine::Machine;
 use crate::signal::{Flow, Interests, Observer, Registers, Step, Ticks, Verdict};
@@ -23,7 +24,35 @@ pub enum Direction {
 /// A `HALT` that no interrupt ends is stepped through this many frames at a time.
 const LONGEST_WAIT_FRAMES: Ticks = 2;
 
+/// How far back the debugger's study of a frame, and a step, start their replays.
+const LOOK_BACK_FRAMES: [Ticks; 2] = [64, 5];
+
 impl Timeline {
+    /// Leaves marks close behind the machine, so that the next steps back have little to replay.
+    /// It is a job for an idle moment, and gives whether there was anything to do.
+    pub fn prepare_steps_back(&mut self) -> bool {
+        if self.prepared_at.replace(self.position) == Some(self.position) {
+            return false;
+        }
+        let frame_ticks = Ticks::from(self.first.spec().frame_ticks);
+        let is_far_from_a_mark = |&time: &Ticks| {
+            let marked = self
+                .marks
+                .last_where(|mark| mark.now() <= time)
+                .map_or(self.first.now(), Mark::time);
+            time > marked + 2 * NEARBY_EVERY_FRAMES * frame_ticks
+        };
+        let times =
+            LOOK_BACK_FRAMES.map(|frames| self.position.saturating_sub(frames * frame_ticks));
+        let Some(time) = times.into_iter().find(is_far_from_a_mark) else { return false };
+        let mut copy = self.copy_before(time);
+        while copy.now() < self.position {
+            self.marks.pass_slowly(&copy, self.events_by(copy.now()));
+            self.replay(&mut copy, self.position, None);
+        }
+        true
+    }
+
     /// Takes one step, in silence. Going back ends at the earliest moment on record.
     pub fn step(&mut self, machine: &mut Machine, stride: Stride, direction: Direction) {
         self.record(machine);

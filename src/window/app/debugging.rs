@@ -91,6 +91,9 @@ impl App<'_> {
         }
         let was_studying = std::mem::take(&mut self.is_studying);
         if !self.workbench.is_shown {
+            if self.motion() == Motion::Stopped && !self.canvas.is_stale {
+                self.player.timeline.prepare_steps_back();
+            }
             return;
         }
         self.workbench.follow_drag(&mut self.player);
