@@ -121,7 +121,7 @@ fn a_line_can_load_a_game_for_another_machine() {
     ));
     desk.draw(LAPTOP);
     assert!(desk.player.paused && desk.player.game.name == "other");
-    desk.write("step frame\nstep\nback\n");
+    desk.write("wait pc start\nstep\nback\n");
     assert_eq!((desk.player.machine().model(), desk.player.value("pc")), (Model::Cpc464, 0x8000));
 }
 
@@ -133,6 +133,14 @@ fn a_running_game_has_the_keys_until_the_console_is_clicked() {
     desk.click(300, 655, Button::Left);
     assert_eq!(desk.write("print"), "print");
     assert!(desk.key(HostKey::Escape, false, None) && !desk.key(HostKey::A, false, Some('a')));
+}
+
+#[test]
+fn brisk_steps_over_never_reach_the_game() {
+    let mut desk = Desk::new(Model::Zx48);
+    desk.write("poke $8000, $76, $76, $76, $76\nset pc = $8000\n");
+    assert!((0..3).all(|_| desk.key(HostKey::O, true, None)));
+    assert_eq!((desk.player.paused, desk.player.value("pc")), (true, 0x8003));
 }
 
 #[test]

@@ -61,10 +61,16 @@ impl Subject<'_> {
     }
 }
 
-/// The frame that is being drawn, or the one that has just ended while the beam is still on line 0.
+/// A run stops at the end of an instruction, so up to this long after the end of a frame.
+pub const OVERSHOOT_TICKS: u32 = 32;
+
+pub fn is_between_frames(machine: &Machine) -> bool {
+    machine.beam().t < OVERSHOOT_TICKS
+}
+
+/// The frame that is being drawn, or the one that has just ended.
 pub fn frame_in_view(machine: &Machine, timeline: &Timeline) -> u64 {
-    let beam = machine.beam();
-    beam.frame.saturating_sub((beam.line == 0).into()).max(timeline.frames().0)
+    machine.beam().frame.saturating_sub(is_between_frames(machine).into()).max(timeline.frames().0)
 }
 
 /// What a command wants of whoever runs the frames.
@@ -140,6 +146,11 @@ impl Debugger {
     /// Whether [`Self::work`] is looking for a moment to go to.
     pub fn is_searching(&self) -> bool {
         self.search.is_some()
+    }
+
+    /// Whether a run is making for a place, as after a step over or out.
+    pub fn has_destination(&self) -> bool {
+        self.arrival.is_some()
     }
 
     /// Gives up any search, and any run to a place.

@@ -117,6 +117,7 @@ impl App<'_> {
         if self.settings.full_screen {
             self.act(Action::FullScreen);
         }
+        self.attend_to_debugger();
         let (mut last_pass, mut last_kept) = (Instant::now(), Instant::now());
         while !self.is_closing.load(Ordering::Relaxed) {
             let news = self.host.wait(self.time_to_wait());

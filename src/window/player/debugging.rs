@@ -16,6 +16,9 @@ use crate::media::{self, Media};
 use crate::script::{Failure, Host, Line, LineError, Session, Start, command_names, is_failure};
 use crate::window::notices::Kind;
 
+/// A run to a place that ends within this many frames is not shown. A longer one plays on.
+const INSTANT_FRAMES: u32 = 50;
+
 /// What to start again, and when.
 pub(super) struct Watch {
     start: Start,
@@ -112,6 +115,12 @@ impl Player {
             Effect::Pause => self.halt(),
             Effect::Run => self.paused = false,
             _ => {}
+        }
+        // Otherwise the next key of someone who is stepping briskly would go to the game.
+        for _ in 0..INSTANT_FRAMES {
+            if effect != Effect::Run || !self.debugger.has_destination() || !self.run_frame() {
+                break;
+            }
         }
         Ok(effect)
     }
@@ -219,6 +228,18 @@ impl Player {
                 bail!("{}: {damage}", path.display());
             }
         }
+        self.restart(start, resumes, host)?;
+        self.tell(Kind::Note, format!("Reloaded {}", self.game.name));
+        Ok(())
+    }
+
+    /// Runs `start` on a fresh machine, which replaces this one unless a file is at fault.
+    pub(super) fn restart(
+        &mut self,
+        start: &Start,
+        resumes: bool,
+        host: &mut dyn Host,
+    ) -> Result<()> {
         let mut session = start.session()?;
         let (mut timeline, debugger) = (Timeline::new(session.machine_mut()), &mut self.debugger);
         let mut witness = Witness {
@@ -238,10 +259,9 @@ impl Player {
         };
         timeline.record(session.machine_mut());
         self.close();
-        (self.session, self.timeline, self.failed_line) = (session, timeline, None);
+        (self.session, self.timeline) = (session, timeline);
         self.start_afresh(start.file.as_deref());
         self.paused = !resumes;
-        self.tell(Kind::Note, format!("Reloaded {}", self.game.name));
         failure.inspect(|error| self.fail(error));
         Ok(())
     }

@@ -133,11 +133,7 @@ impl Player {
                 machine: self.options.clone(),
                 ..Start::default()
             };
-            let session = start.open(host)?;
-            self.close();
-            self.session = session;
-            self.begin(Game::of_file(path, Vec::new(), &self.shelf), None);
-            return Ok(());
+            return self.restart(&start, true, host);
         }
         let opened = media::open(path)?;
         let options = self.options_for(&opened.media);
@@ -213,6 +209,7 @@ impl Player {
     }
 
     fn begin(&mut self, game: Game, operator: Option<(Operator, Errand)>) {
+        self.failed_line = None;
         self.keys.meet(self.session.machine(), game.path.is_none());
         (self.game, self.operator, self.deaf_frames) = (game, operator, u32::MAX);
         (self.paused, self.prepared_frame, self.keeper) = (false, None, Default::default());

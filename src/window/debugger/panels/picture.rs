@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{NOTE, Scene, colour_of_kind};
-use crate::debug::debugger::{Command, Target, difference};
+use crate::debug::debugger::{Command, Target, difference, is_between_frames};
 use crate::debug::timeline::Stride;
 use crate::hardware::{Area, Spec};
 use crate::signal::Picture;
@@ -155,12 +155,11 @@ pub fn draw(pen: &mut Pen, area: Rect, scene: Scene, view: &View) {
 fn draw_pane(pen: &mut Pen, area: Rect, scene: Scene, view: &View, showing: Showing) {
     let machine = scene.program.machine;
     let projection = Projection::fitting(area, machine.spec());
-    let (so_far, beam) = match machine.beam().line {
-        0 => (Cow::Borrowed(machine.picture()), None),
-        _ => {
-            let (so_far, beam) = machine.picture_so_far();
-            (Cow::Owned(so_far), Some(beam))
-        }
+    let (so_far, beam) = if is_between_frames(machine) {
+        (Cow::Borrowed(machine.picture()), None)
+    } else {
+        let (so_far, beam) = machine.picture_so_far();
+        (Cow::Owned(so_far), Some(beam))
     };
     if showing == Showing::Memory {
         projection.draw(pen, &machine.memory_picture());

@@ -3,11 +3,11 @@
 
 use super::{NOTE, Scene, colour_of_kind};
 use crate::debug::beam::{Chart, Kind, ROUTINE_COLOURS};
-use crate::debug::debugger::{Lane, Occupant, Study, Target};
+use crate::debug::debugger::{Lane, OVERSHOOT_TICKS, Occupant, Study, Target};
 use crate::debug::figures::grouped;
 use crate::debug::timeline::Stride;
 use crate::signal::Ticks;
-use crate::window::debugger::deed::{Deed, Scroll, View};
+use crate::window::debugger::deed::{Scroll, View};
 use crate::window::debugger::pen::{PADDING, Pen};
 use crate::window::ui::{Colour, Font, Point, Rect, colour_of, mix, theme};
 
@@ -45,6 +45,11 @@ impl Plot<'_> {
         self.area.y + self.share(time, self.area.height)
     }
 
+    /// The frame's very start would put the one before it in view.
+    fn target(self, time: Ticks) -> Target {
+        Target::Time(time.max(self.chart.start + Ticks::from(OVERSHOOT_TICKS)))
+    }
+
     fn time_at(self, x: i32) -> Ticks {
         self.chart.start + (x - self.area.x) as u64 * self.ticks() / self.area.width.max(1) as u64
     }
@@ -66,7 +71,7 @@ pub fn draw(pen: &mut Pen, mut area: Rect, scene: Scene, view: &mut View) {
     if let Some(pointer) = pen.pointer_in(both) {
         let time = plot.time_at(pointer.x);
         let hint = format!("Line {}. Click or drag to put the beam there", study.line_at(time));
-        pen.hover.drags = pen.on_click(both, Target::Time(time), &hint);
+        pen.hover.drags = pen.on_click(both, plot.target(time), &hint);
     }
     draw_ground(pen, plot, axis, scene);
     draw_faults(pen, plot, scene);
@@ -149,7 +154,7 @@ fn draw_lane(
         grouped(lane.ticks()),
         grouped(lane.writes.len() as u64)
     );
-    pen.link(label, Target::Time(start), &hint);
+    pen.link(label, plot.target(start), &hint);
     let words =
         if matches!(lane.occupant, Occupant::Routine(_)) { colour } else { theme::DIM_TEXT };
     pen.text_right(
@@ -184,7 +189,7 @@ fn draw_writes(pen: &mut Pen, plot: Plot, (study, lane, colour): Entrant, scene:
             write.address,
             grouped(write.time.abs_diff(pointed.fetched))
         );
-        pen.on_click(plot.area, Deed::from(Target::Instruction(write.time)), &hint);
+        pen.on_click(plot.area, Target::Instruction(write.time), &hint);
     }
 }
 

@@ -85,7 +85,8 @@ fn draw_overview(pen: &mut Pen, area: Rect, scene: Scene, current: u64) {
     for (x, worst) in (area.x..area.right()).zip(worst_in_column) {
         let colour =
             worst.map_or(theme::RAISED, |worst: Option<Kind>| worst.map_or(CLEAN, colour_of_kind));
-        pen.fill(Rect { x, width: 1, ..track }, colour);
+        let bar = if worst == Some(Some(Kind::Flicker)) { area.inset(0, 1) } else { track };
+        pen.fill(Rect { x, width: 1, ..bar }, colour);
     }
     let head = (x_of(current) + x_of(current + 1)) / 2;
     pen.fill_rounded(
