@@ -19,6 +19,7 @@ pub enum Deed {
     Show(Showing),
     ShowNext,
     ToggleOverlay,
+    ToggleBorder,
     ToggleBreakAtCursor,
     RunToCursor,
     MoveCursor(i32),
@@ -67,6 +68,7 @@ impl Deed {
             (HostKey::B, _) => Self::ToggleBreakAtCursor,
             (HostKey::S, _) => Self::ShowNext,
             (HostKey::F, _) => Self::ToggleOverlay,
+            (HostKey::A, _) => Self::ToggleBorder,
             (HostKey::Up, _) => Self::MoveCursor(-1),
             (HostKey::Down, _) => Self::MoveCursor(1),
             _ => Self::Tab(Tab::ALL[tab?].0),
@@ -159,6 +161,7 @@ pub struct View {
     pub hidden_rows: usize,
     pub showing: Showing,
     pub hides_overlay: bool,
+    pub keeps_border: bool,
     pub listing: Listing,
     /// With none chosen, the bytes that HL points at.
     pub memory: Option<Place>,

@@ -176,6 +176,7 @@ impl Workbench {
             Deed::Show(showing) => view.showing = showing,
             Deed::ShowNext => view.showing = view.showing.next(),
             Deed::ToggleOverlay => view.hides_overlay ^= true,
+            Deed::ToggleBorder => view.keeps_border ^= true,
             Deed::ToggleBreakAtCursor => {
                 player.command(Command::ToggleBreak(view.listing.chosen(player.program())))?;
             }

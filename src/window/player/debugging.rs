@@ -13,7 +13,9 @@ use crate::debug::symbols::did_you_mean;
 use crate::debug::timeline::Timeline;
 use crate::machine::{LoadingFailed, Machine};
 use crate::media::{self, Media};
-use crate::script::{Failure, Host, Line, LineError, Session, Start, command_names, is_failure};
+use crate::script::{
+    Failure, Host, Line, LineError, Session, Start, command_names, is_failure, is_script,
+};
 use crate::window::notices::Kind;
 
 /// A run to a place that ends within this many frames is not shown. A longer one plays on.
@@ -229,7 +231,10 @@ impl Player {
             }
         }
         self.restart(start, resumes, host)?;
-        self.tell(Kind::Note, format!("Reloaded {}", self.game.name));
+        let has_lines = !start.lines.is_empty() || start.file.as_deref().is_some_and(is_script);
+        let passed =
+            if has_lines && self.failed_line.is_none() { ", and every line passed" } else { "" };
+        self.tell(Kind::Note, format!("Reloaded {}{passed}", self.game.name));
         Ok(())
     }
 

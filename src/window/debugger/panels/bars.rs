@@ -70,7 +70,7 @@ fn position(pen: &mut Pen, mut row: Rect, scene: Scene) {
             (_, false, true) => ("paused", theme::WARNING),
             (_, false, false) => ("running", theme::GOOD),
         };
-    if row.width >= Font::BODY.measure(state) + 2 * PADDING {
+    if row.width >= Font::BODY.measure(state) + 4 * PADDING {
         pen.text_right(row.inset(2 * PADDING, 0), state, Font::BODY, colour);
     }
 }

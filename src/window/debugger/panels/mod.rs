@@ -102,7 +102,7 @@ fn tabs(pen: &mut Pen, area: Rect, scene: Scene, view: &mut View) {
     let (mut header, body) = pen.panel(area, "");
     for ((tab, name, summary), digit) in Tab::ALL.into_iter().zip(1..) {
         let (key, hint) = (format!("^{digit}"), format!("{summary} (Ctrl+{digit})"));
-        let key = if tab == Tab::Help { "" } else { &key };
+        let key = if tab == Tab::Help || area.width < LEAST_RIGHT_WIDTH { "" } else { &key };
         pen.tab(&mut header, Label(name, key), view.tab == tab, Deed::Tab(tab), &hint);
     }
     let pen = &mut pen.within(body);

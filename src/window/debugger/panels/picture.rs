@@ -27,12 +27,18 @@ pub struct Projection {
 }
 
 impl Projection {
-    /// The largest picture whose paper fits in `area`, with as much border as there is room for.
-    fn fitting(area: Rect, spec: &'static Spec) -> Self {
-        let paper = spec.paper;
-        let across =
-            area.width / ((paper.width / spec.line_repeat) as i32 + 2 * LEAST_BORDER_LINES);
-        let zoom = across.min(area.height / (paper.height as i32 + 2 * LEAST_BORDER_LINES)).max(1);
+    /// The largest picture that fits in `area`. Unless it `keeps_border`, only its paper need fit.
+    fn fitting(area: Rect, spec: &'static Spec, keeps_border: bool) -> Self {
+        let (paper, repeat) = (spec.paper, spec.line_repeat as i32);
+        let (width, height) = match keeps_border {
+            true => (spec.picture_width as i32 / repeat, spec.picture_height as i32),
+            false => (
+                paper.width as i32 / repeat + 2 * LEAST_BORDER_LINES,
+                paper.height as i32 + 2 * LEAST_BORDER_LINES,
+            ),
+        };
+        let zoom = (area.width / width).min(area.height / height);
+        let zoom = (zoom - zoom % repeat).max(1);
         let mut projection = Self::centred_on(paper, area, zoom, spec);
         let whole = projection.whole();
         let centred = area.centred(whole.width, whole.height);
@@ -85,7 +91,7 @@ impl Projection {
 
     pub fn draw(self, pen: &mut Pen, picture: &Picture) {
         let repeat = picture.line_repeat;
-        // At an odd size a CPC's picture loses every other column, which only mode 2 notices.
+        // At the smallest size a CPC's picture loses every other column, which only mode 2 notices.
         let picture = if self.zoom % repeat as i32 == 0 {
             Cow::Borrowed(picture)
         } else {
@@ -104,7 +110,7 @@ impl Projection {
 /// The least and the most height that the panel can use, with its picture as large as `room` allows.
 pub fn heights_in(room: Rect, spec: &'static Spec) -> (i32, i32) {
     let trim = HEADER_HEIGHT + VERDICT_HEIGHT;
-    let zoom = Projection::fitting(Rect { height: room.height - trim, ..room }, spec).zoom;
+    let zoom = Projection::fitting(Rect { height: room.height - trim, ..room }, spec, false).zoom;
     let lines = (spec.paper.height as i32 + 2 * LEAST_BORDER_LINES, spec.picture_height as i32);
     (lines.0 * zoom + trim, lines.1 * zoom + trim)
 }
@@ -121,13 +127,22 @@ pub fn draw(pen: &mut Pen, area: Rect, scene: Scene, view: &View) {
         );
     }
     pen.label(header.inset(-PADDING, 0), Label("", "^S"), theme::TEXT);
-    let overlay = Label("Flicker overlay", "^F");
+    let overlay = Label("Overlay", "^F");
     let hint = "Mark the pixels that flickered or tore in this frame (Ctrl+F)";
     pen.tab(
         &mut header.cut_right(overlay.width()),
         overlay,
         !view.hides_overlay,
         Deed::ToggleOverlay,
+        hint,
+    );
+    let (border, hint) =
+        (Label("Border", "^A"), "Show all of the border, at a smaller size if need be (Ctrl+A)");
+    pen.tab(
+        &mut header.cut_right(border.width() + 1),
+        border,
+        view.keeps_border,
+        Deed::ToggleBorder,
         hint,
     );
     draw_verdict(pen, body.cut_bottom(VERDICT_HEIGHT).inset(PADDING, 0), scene);
@@ -144,7 +159,8 @@ pub fn draw(pen: &mut Pen, area: Rect, scene: Scene, view: &View) {
     ] {
         let pane = pane.inset(2, 0);
         draw_pane(&mut pen.within(pane), pane, scene, view, showing);
-        let top = Projection::fitting(pane, scene.program.machine.spec()).whole().y;
+        let top =
+            Projection::fitting(pane, scene.program.machine.spec(), view.keeps_border).whole().y;
         let label =
             Rect::new(pane.x, (top - VERDICT_HEIGHT).max(pane.y), pane.width, VERDICT_HEIGHT);
         pen.fill(label, theme::BACKGROUND);
@@ -154,7 +170,7 @@ pub fn draw(pen: &mut Pen, area: Rect, scene: Scene, view: &View) {
 
 fn draw_pane(pen: &mut Pen, area: Rect, scene: Scene, view: &View, showing: Showing) {
     let machine = scene.program.machine;
-    let projection = Projection::fitting(area, machine.spec());
+    let projection = Projection::fitting(area, machine.spec(), view.keeps_border);
     let (so_far, beam) = if is_between_frames(machine) {
         (Cow::Borrowed(machine.picture()), None)
     } else {
