@@ -45,6 +45,8 @@ pub fn inspect(path: &Path) -> Result<Opened> {
     let mut source = BufReader::<File>::new(file);
     match member {
         Some(member) => from_zip(path, &mut source, Some(member), 0),
+        // A zip is read from its end, which a pipe does not allow.
+        None if length == 0 => from_bytes(path, &read_image(&mut source, 0).context(name)?, 0),
         None => from_source(path, &mut source, length, 0),
     }
 }

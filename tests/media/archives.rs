@@ -77,6 +77,15 @@ fn gzip_is_unpacked_inside_a_zip_too() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_zip_can_come_through_a_pipe() {
+    let folder = Folder::new();
+    folder.write("g.zip", zip(&[("a.tap", &program("piped"))]));
+    let arguments = ["-c", "cat g.zip | \"$0\" info /dev/stdin", env!("CARGO_BIN_EXE_beamstep")];
+    crate::common::Ran::of(folder.command("sh").args(arguments)).assert_says("\"piped\"");
+}
+
+#[test]
 fn a_damaged_first_side_is_not_passed_over_for_the_second() {
     let members: [(&str, &[u8]); 2] = [("side a.tzx", b"<html>"), ("side b.tap", &program("b"))];
     assert!(

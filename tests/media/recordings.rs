@@ -136,6 +136,16 @@ fn a_pzx_in_the_roms_style_loads() {
 }
 
 #[test]
+fn a_pzx_with_no_pauses_waits_at_each_leader() {
+    let leader = chunk(b"PULS", &words(&[0x8000 + 3223, 2168, 667, 735]));
+    let data = chunk(b"DATA", &words(&[16, 0x8000, 945, 0x0202, 855, 855, 1710, 1710, 0xFFFF]));
+    let mut deck = playing(&tape(&pzx(&[leader.clone(), data.clone(), leader, data])), Model::Zx48);
+    deck.set_listening(1000, false);
+    edges_until(&mut deck, 100_000_000);
+    assert_eq!(deck.status().block, 3);
+}
+
+#[test]
 fn a_pzx_pulse_of_nothing_joins_its_neighbours() {
     let pulses = words(&[100, 0, 200, 0x8001, 0x8001, 5, 0x8002, 70]);
     assert_eq!(lengths(&tape(&pzx(&[chunk(b"PULS", &pulses)]))), [300, 65_541, 70, 70]);

@@ -17,3 +17,5 @@ mod picture;
 mod playing;
 mod settings;
 mod sound;
+#[cfg(target_os = "linux")]
+mod through_alsa;

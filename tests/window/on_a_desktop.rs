@@ -129,3 +129,14 @@ fn the_window_suits_the_screen_and_can_fill_it() {
         desktop.keys("F11");
     }
 }
+
+#[test]
+fn a_small_window_grows_for_the_keyboard_map() {
+    let mut desktop = Desktop::new("us");
+    desktop.folder.write("config/beamstep/settings.toml", "scale = 1");
+    desktop.open(&[]);
+    for size in ["352x320", "700x560"] {
+        wait_until(size, || desktop.to_window(&["getwindowgeometry"]).contains(size));
+        desktop.keys("F1");
+    }
+}

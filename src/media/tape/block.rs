@@ -138,11 +138,15 @@ impl Block {
 
     /// Whether a loader can pick it up afresh, whatever came just before.
     pub(in crate::media) fn stands_alone(&self) -> bool {
-        matches!(
-            self.parts[..],
+        match &self.parts[..] {
             [Part::Tone { count: MIN_LEADER_PULSES.., .. }, _, Part::Bits { .. }, ..]
-                | [Part::Level(_), Part::Sampled { .. }, ..]
-        )
+            | [Part::Level(_), Part::Sampled { .. }, ..] => true,
+            // A first pulse of nothing may set the level.
+            [Part::Level(_), pulses @ Part::Counted(_)] => {
+                pulses.runs().take(2).any(|run| run.count >= MIN_LEADER_PULSES)
+            }
+            _ => false,
+        }
     }
 }
 

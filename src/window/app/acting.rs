@@ -60,6 +60,7 @@ impl App<'_> {
             Action::Help => {
                 self.menus.clear();
                 self.help = self.help.is_none().then(Help::default);
+                self.make_room_for_help()?;
             }
             Action::Debugger => self.show_debugger(!self.workbench.is_shown),
             Action::FullScreen => {

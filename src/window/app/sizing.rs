@@ -16,6 +16,8 @@ use crate::window::view::Border;
 const SCREEN_SHARE: i32 = 90;
 /// The menus and the keyboard need this many units.
 const CHROME_SIZE: Size = (700, 520);
+/// The keyboard, with the paper above it.
+const HELP_SIZE: Size = (CHROME_SIZE.0, 560);
 
 /// What decides the window's size. For the debugger, only the screen does.
 type Shape = Option<(Family, u8, Border)>;
@@ -69,6 +71,13 @@ pub fn open(player: &Player, settings: &Settings) -> Result<(Host, Frame)> {
 }
 
 impl App<'_> {
+    /// The keyboard's legends cannot be read in a small window.
+    pub(super) fn make_room_for_help(&mut self) -> Result<()> {
+        let (size, screen) = (self.host.size(), self.host.screen());
+        let wanted = (size.0.max(HELP_SIZE.0.min(screen.0)), size.1.max(HELP_SIZE.1.min(screen.1)));
+        if self.help.is_some() && wanted != size { self.host.resize(wanted) } else { Ok(()) }
+    }
+
     /// Keeps the size and the title right for the machine, the game and the settings.
     pub(super) fn follow_machine(&mut self) {
         let shape = shape(&self.player, &self.settings, self.workbench.is_shown);

@@ -116,6 +116,14 @@ impl X11 {
         root.all_event_masks & xlib::SubstructureRedirectMask != 0
     }
 
+    fn position(&self) -> (i32, i32) {
+        let (Self { xlib, display, id, .. }, mut x, mut y) = (self, 0, 0);
+        let root = root(xlib, *display);
+        // SAFETY: the display is open.
+        unsafe { (xlib.XTranslateCoordinates)(*display, *id, root, 0, 0, &mut x, &mut y, &mut 0) };
+        (x, y)
+    }
+
     /// Leaves minifb only the events about size, since just one client may have the mouse buttons.
     fn take_over(&self) {
         let Self { xlib, display, id, .. } = self;
@@ -187,11 +195,20 @@ impl Desktop for X11 {
     }
 
     fn resize(&mut self, _: &mut Window, (width, height): Size) -> Result<()> {
-        let (x, y) = ((self.screen.0 - width).max(0) / 2, (self.screen.1 - height).max(0) / 2);
+        let spare = ((self.screen.0 - width).max(0), (self.screen.1 - height).max(0));
+        let (now, Self { xlib, display, id, .. }) = (self.position(), &self);
+        // The screen may span several monitors, so a window that the user has placed stays near there.
+        let (x, y) = match self.is_managed() {
+            true => (now.0.min(spare.0), now.1.min(spare.1 / 2)),
+            false => (spare.0 / 2, spare.1 / 2),
+        };
         // SAFETY: the display is open.
         unsafe {
-            (self.xlib.XMoveResizeWindow)(self.display, self.id, x, y, width as u32, height as u32);
-            (self.xlib.XFlush)(self.display);
+            if (x, y) != now {
+                (xlib.XMoveWindow)(*display, *id, x, y);
+            }
+            (xlib.XResizeWindow)(*display, *id, width as u32, height as u32);
+            (xlib.XFlush)(*display);
         }
         Ok(())
     }

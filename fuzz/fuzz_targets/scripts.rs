@@ -1,0 +1,29 @@
+//! Any text parses or is refused, as a script and as expressions. No line is run, so nothing is written.
+
+#![no_main]
+
+use beamstep::debug::expr::Expr;
+use beamstep::debug::symbols::{Symbol, Symbols};
+use beamstep::machine::Machine;
+use beamstep::script::{Origin, Script};
+use beamstep::signal::Model;
+
+thread_local! {
+    static MACHINE: Machine = Machine::new(&Model::Zx128.into()).unwrap();
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = String::from_utf8_lossy(bytes);
+    drop(Script::parse(&text, Origin::default()).map_err(|error| format!("{error:#}")));
+    let symbols = [Symbol::label("lives", 0xC000, Some(3)), Symbol::constant("big", i64::MAX)];
+    let symbols = Symbols::from_iter(symbols);
+    for expression in text.lines().filter_map(|line| Expr::parse(line, &symbols).ok()) {
+        MACHINE.with(|machine| {
+            drop((
+                expression.value(machine),
+                expression.place(machine),
+                expression.explain(machine),
+            ));
+        });
+    }
+});
