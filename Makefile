@@ -6,7 +6,7 @@ BEAMSTEP := cargo run --quiet --locked --release --
 BUILD_PACKAGES := build-essential pkg-config libasound2-dev libudev-dev python3-pip
 # minifb opens these when it starts.
 WINDOW_PACKAGES := libx11-6 libxcursor1 libxkbcommon0
-TEST_PACKAGES := pasmo sdcc fuse-emulator-utils xvfb xauth xdotool x11-apps x11-xkb-utils
+TEST_PACKAGES := pasmo sdcc cppcheck fuse-emulator-utils xvfb xauth xdotool x11-apps x11-xkb-utils
 BENCH_PACKAGES := fuse-emulator-sdl mame
 
 # Installs those of the Debian packages $(1) that are missing. Elsewhere it names them.
@@ -37,6 +37,7 @@ test: firmware
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
 	cargo clippy --locked --all-targets --no-default-features -- -D warnings
+	$(MAKE) -C examples lint
 	cargo test --locked
 	@if [ -d "$(SUITES)" ]; then \
 	  cargo test --locked --release --test suites -- --ignored; \

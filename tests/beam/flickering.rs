@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::common::Folder;
 use crate::engine::{Background, CPC, Engine, LATE, Method, Program, ZX, check_all};
 
 fn with(main: &'static str, more: &'static str) -> impl Iterator<Item = Engine<'static>> {
@@ -124,6 +125,31 @@ fn a_still_sprite_that_is_only_ever_redrawn_across_a_wait_drops_out() {
 }
 
 #[test]
+fn a_slow_game_drops_out_for_one_of_its_updates() {
+    let main = "call frame / call frame / call frame / delay 40000 / call erase / call draw / every 20, erase";
+    check_all([ZX, CPC].map(|engine| Engine { main, ..engine }), |_, json| {
+        json["findings"][0]["cause"] == "dropout"
+    });
+}
+
+#[test]
+fn a_sprite_hidden_by_its_attribute_as_the_beam_passes_flickers() {
+    let main = "halt / ld a,63 / ld ($5822),a / delay 24000 / ld a,56 / ld ($5822),a";
+    check_all([Engine { main, ..ZX }], |_, json| json["findings"][0]["frames_hit"] == 100);
+}
+
+#[test]
+fn basic_that_prints_and_blanks_in_a_loop_flickers_and_a_fast_runner_does_not() {
+    let status = |program: &str| {
+        let typing = format!(r#"type "10 {program}: GO TO 10\nRUN\n""#);
+        let lines = ["wait 100", &typing, "wait 50"].map(|line| ["-e", line]).concat();
+        Folder::new().beamstep(&[&["flicker", "--frames", "100"], &lines[..]].concat()).status
+    };
+    assert_eq!(status(r#"PRINT AT 5,5;\"HELLO\": PRINT AT 5,5;\"     \""#), Some(1));
+    assert_eq!(status(r#"FOR x=0 TO 29: PRINT AT 5,x;\" O\": NEXT x"#), Some(0));
+}
+
+#[test]
 fn a_dropout_as_the_analysis_starts_is_found() {
     let main = "call frame / delay 40000 / call erase / ld hl,lift / srl (hl) / call nc,draw";
     let program = Engine { main, more: "lift: db 0", ..ZX }.build();
@@ -135,9 +161,7 @@ fn a_wait_between_erase_and_draw_does_not_hide_the_race() {
     let cpc = with("call frame / call erase / halt / halt / call draw", "").filter(Engine::is_cpc);
     check_all(cpc, hits(100));
     let main = "delay 24000 / call draw / delay 24000 / call erase / call frame";
-    let starts_drawn = |engine: &Engine| {
-        matches!(engine.method, Method::Opaque | Method::Stack | Method::Attributes)
-    };
+    let starts_drawn = |engine: &Engine| matches!(engine.method, Method::Opaque | Method::Stack);
     check_all(with(main, "").filter(starts_drawn), is_blamed);
 }
 

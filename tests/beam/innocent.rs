@@ -96,6 +96,12 @@ fn one_pixel_is_flicker_only_if_it_keeps_going_wrong() {
 }
 
 #[test]
+fn screen_memory_borrowed_behind_the_beam_is_clean() {
+    let main = format!("{AFTER_THE_BEAM} / call draw / call erase");
+    check_all([ZX, CPC].map(|engine| Engine { main: &main, ..engine }), is_clean);
+}
+
+#[test]
 fn flash_and_invisible_pixels_are_clean() {
     let late = |attribute: u8| {
         format!(

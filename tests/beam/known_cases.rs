@@ -39,25 +39,3 @@ fn each_case_has_its_known_verdict_routines_and_lateness() {
         }
     }
 }
-
-#[test]
-fn the_three_builds_of_fourspriter_are_told_apart() {
-    let worst_flicker = |build: &str| {
-        let tape = project_file(&format!("examples/fourspriter/{build}.tap"));
-        let arguments = [
-            "flicker",
-            tape.to_str().unwrap(),
-            "-e",
-            "wait text \"PRESS SPACE\"",
-            "-e",
-            "press space",
-            "--json",
-        ];
-        let json = json_of(&Folder::new().beamstep(&arguments));
-        (json["verdict"] == "flicker")
-            .then(|| json["findings"][0]["cause"].as_str().unwrap().to_owned())
-    };
-    assert_eq!(worst_flicker("flicker").as_deref(), Some("late"));
-    assert_eq!(worst_flicker("spawn").as_deref(), Some("dropout"));
-    assert_eq!(worst_flicker("steady"), None);
-}

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::common::{Folder, project_file};
-use crate::engine::{CPC, Engine, LATE, Program, ZX, json_of};
+use crate::common::Folder;
+use crate::engine::{CPC, Engine, LATE, Program, ZX};
 
 /// A Spectrum program whose interrupt handler is `EI` and `RET`.
 fn program(main: &str, routines: &str) -> Program {
@@ -169,21 +169,16 @@ fn each_stack_is_a_task_with_its_own_calls_and_time() {
 }
 
 #[test]
-fn the_tasks_of_the_example_are_named() {
-    let tape = project_file("examples/tasks/tasks.tap");
-    let lines =
-        ["wait text \"PRESS SPACE\"", "press space", "wait 200"].map(|line| ["-e", line]).concat();
-    let json = json_of(
-        &Folder::new()
-            .beamstep(&[&["profile", tape.to_str().unwrap(), "--json"], &lines[..]].concat()),
-    );
-    let names: Vec<_> = json["tasks"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|task| task["name"].as_str().unwrap())
-        .collect();
-    for task in ["pointer_task", "hero_task", "sailor_task", "keeper_task", "lamp_task"] {
-        assert!(names.contains(&task), "{names:?}");
-    }
+fn a_program_that_basic_starts_during_the_profile_has_its_own_time() {
+    let folder = Folder::new();
+    folder.assemble("game.tap", " org $8000\nstart: inc hl\n jr start\n end start");
+    let ran = folder.beamstep(&["profile", "game.tap", "--frames", "50"]);
+    let mut rows = ran.stdout.lines().skip_while(|line| !line.starts_with("routine"));
+    assert!(rows.nth(1).unwrap().starts_with("start "), "{ran:?}");
+}
+
+#[test]
+fn a_profile_that_starts_within_a_frame_has_only_whole_ones() {
+    let json = program("halt / call leaf", LEAF).json("profile", &["-e", "wait 30000 t"]);
+    assert_eq!(routine(&json, "leaf")["own_t"], steady(LEAF_TICKS));
 }

@@ -75,7 +75,7 @@ fn routines(profile: &Profile, spec: &Spec) -> String {
     let rows = profile.routine_rows(usize::MAX);
     let mut rows: Vec<Vec<String>> =
         rows.iter().map(|row| row.iter().map(|cell| escaped(cell).into()).collect()).collect();
-    for (rank, (row, routine)) in rows[1..].iter_mut().zip(&profile.routines).enumerate() {
+    for (rank, (row, routine)) in rows[1..].iter_mut().zip(profile.listed_routines()).enumerate() {
         let tip = row.pop().unwrap_or_default();
         row.push(band(&routine.line_counts, &colour(rank), &tip));
     }
@@ -102,7 +102,7 @@ fn flame(profile: &Profile) -> String {
             let ticks: u64 = run.iter().map(|(_, ticks)| **ticks).sum();
             let width = FLAME_WIDTH * ticks as f64 / all as f64;
             if let Some(name) = run[0].0.get(depth).filter(|_| width > 1.5) {
-                let rank = profile.routines.iter().position(|routine| routine.name == *name);
+                let rank = profile.listed_routines().position(|routine| routine.name == *name);
                 let tip = format!("{name}: {} T-states a frame", grouped(ticks / profile.frames));
                 let place =
                     [x, depth as f64 * FLAME_ROW_HEIGHT, width - 1.0, FLAME_ROW_HEIGHT - 1.0];

@@ -16,10 +16,12 @@ use crate::signal::Ticks;
 
 /// The longest that a sprite can be gone and still be said to drop out.
 const LONGEST_GAP_FRAMES: u64 = 2;
+/// In a slow game it may be gone for one update, if that is no longer than this.
+const SLOWEST_GAP_FRAMES: u64 = 4;
 /// A sprite must stand for more than this many times its gap on both sides, or else it is blinking.
 const STANDING_RATIO: u64 = 8;
 /// So far ahead of a frame must the patches be known before it is judged.
-pub const FORESIGHT_FRAMES: u64 = LONGEST_GAP_FRAMES * (STANDING_RATIO + 1);
+pub const FORESIGHT_FRAMES: u64 = LONGEST_GAP_FRAMES * STANDING_RATIO + SLOWEST_GAP_FRAMES;
 /// Stars and sparks are smaller, and twinkle on purpose.
 const LEAST_BITS: u32 = 16;
 /// How far from where it vanished a sprite may come back, in cells.
@@ -55,6 +57,8 @@ struct Detail {
     rests: u32,
     is_synced: bool,
     is_attribute: bool,
+    /// For an erased byte, the most frames that it lately stood between two changes.
+    update_frames: u8,
 }
 
 #[derive(Clone, Default)]
@@ -148,7 +152,10 @@ impl Absences {
         at: &Sighting,
         evidence: &Evidence,
     ) {
-        // Erasing what the same update drew is a fault only if that is how every update goes.
+        // Erasing what the same update drew is a fault only if that is how every update goes, and
+        // if it stood for too long to have been scratch space.
+        let has_stood =
+            |drawn: &Change| !drawn.is_attribute && change.time - drawn.time > self.frame_ticks / 4;
         let is_same_eraser =
             |last: &Change| last.writer == change.writer && last.rests != change.rests;
         let unseen_draw = evidence.changes.before(change).filter(|drawn| {
@@ -157,7 +164,8 @@ impl Absences {
                 && evidence.roles.of(drawn.writer) == Role::Drawer
                 && (drawn.rests != change.rests
                     || !evidence.rests.is_synced(change.rests)
-                    || evidence.changes.before(drawn).is_some_and(is_same_eraser))
+                    || has_stood(drawn)
+                        && evidence.changes.before(drawn).is_some_and(is_same_eraser))
         });
         let (sort, other_value) = match role {
             Role::Eraser if was.covered => (Sort::Vanished, was.value),
@@ -199,7 +207,13 @@ impl Absences {
             mark.writers = Some([change.writer, drawn.writer]);
         }
         let (rests, is_attribute) = (change.rests, change.is_attribute);
+        let lives = evidence.changes.back_from(change).take(4).filter_map(|later| {
+            Some(later.time - evidence.changes.before(later)?.time)
+                .filter(|_| sort == Sort::Vanished)
+        });
+        let update_frames = lives.max().unwrap_or(0).div_ceil(frame_ticks) as u8;
         frame.details.push(Detail {
+            update_frames,
             mark,
             rests,
             is_synced: evidence.rests.is_synced(rests),
@@ -311,7 +325,12 @@ impl Absences {
             }
         }
         for patch in gone_in(number).filter(|patch| !patch.was_never_shown() && !is_known(patch)) {
-            let Some((gap, back)) = (1..=LONGEST_GAP_FRAMES).find_map(|gap| {
+            let update = patch.details.iter().map(|detail| detail.update_frames).max().unwrap_or(0);
+            let longest = match update.into() {
+                frames @ ..=SLOWEST_GAP_FRAMES => frames.max(LONGEST_GAP_FRAMES),
+                _ => LONGEST_GAP_FRAMES,
+            };
+            let Some((gap, back)) = (1..=longest).find_map(|gap| {
                 let come =
                     self.frames(number + gap..number + gap + 1).flat_map(|frame| &frame.come);
                 let near = come.filter(|back| {
@@ -344,7 +363,7 @@ impl Absences {
         if erased.rests == drawn.rests && erased.is_synced || ticks < self.frame_ticks * 3 / 5 {
             return Some(Cause::Jump);
         }
-        let standing = gap * STANDING_RATIO;
+        let standing = gap.min(LONGEST_GAP_FRAMES) * STANDING_RATIO;
         let is_same = |other: &Patch| {
             gone.is_like(other) && gone.cells_from(other) <= REACH_CELLS * self.stretch
         };

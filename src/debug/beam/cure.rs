@@ -131,7 +131,7 @@ fn candidates(exclusions: &Exclusions, slack: u32, frame_ticks: u32) -> Vec<Rang
 fn prove(trial: &Trial, range: Range<u32>) -> Option<(u32, Range<u32>, usize)> {
     let middle = (range.start.midpoint(range.end) + ROUND_TICKS / 2) / ROUND_TICKS * ROUND_TICKS;
     let updates = trial.updates_if_cured(middle, PROOF_FRAMES)?;
-    let pace = updates * GLANCE_FRAMES as usize / PROOF_FRAMES as usize;
+    let pace = trial.updates_if_cured(middle, GLANCE_FRAMES).unwrap_or(0);
     let works = |&delay: &u32| {
         trial
             .updates_if_cured(delay, GLANCE_FRAMES)

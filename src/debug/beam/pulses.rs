@@ -99,7 +99,17 @@ impl<'a> Evidence<'a> {
 
     fn judge(&self, pulse: Pulse<'a>, plane: &Plane) -> Option<Pulse<'a>> {
         let roles = (self.roles.of(pulse.start.writer), self.roles.of(pulse.end.writer));
-        if roles == (Role::Drawer, Role::Eraser) {
+        let is_synced = self.rests.is_synced(pulse.start.rests);
+        if !is_synced && let Some(is_wrong) = self.is_wrong_by_values(&pulse) {
+            return is_wrong.then_some(pulse);
+        }
+        // A sprite may be drawn just while the beam passes, but a cell's passing colour is a fault.
+        let is_passing_colour = pulse.start.is_attribute
+            && is_synced
+            && pulse.start.rests == pulse.end.rests
+            && pulse.is_undone()
+            && pulse.ticks() < self.frame_ticks / 2;
+        if roles == (Role::Drawer, Role::Eraser) && !is_passing_colour {
             return None;
         }
         let is_gap = roles == (Role::Eraser, Role::Drawer);
@@ -109,10 +119,28 @@ impl<'a> Evidence<'a> {
             Some(pulse)
         } else if pulse.start.rests != pulse.end.rests {
             self.is_wrong_across_a_rest(&pulse, is_gap, roles.0).then_some(pulse)
-        } else if self.rests.is_synced(pulse.start.rests) {
+        } else if is_synced {
             self.judge_within_an_update(pulse, plane, is_gap)
         } else {
             self.is_wrong_unsynced(&pulse, is_gap).then_some(pulse)
+        }
+    }
+
+    /// An interpreter draws and erases with the same instruction, so only the values can tell.
+    fn is_wrong_by_values(&self, pulse: &Pulse) -> Option<bool> {
+        let Pulse { start, end, .. } = pulse;
+        if start.writer != end.writer || !pulse.is_undone() {
+            return None;
+        }
+        let keeps_toggling = || {
+            self.changes.before(start).is_some_and(|before| before.old == start.new)
+                && self.changes.after(end).is_some_and(|after| after.new == start.new)
+                && self.changes.back_from(start).nth(2).is_some_and(|last| last.old == start.old)
+        };
+        match self.roles.by_values(start) {
+            Role::Drawer => Some(false),
+            Role::Eraser if pulse.ticks() < self.frame_ticks / 2 && keeps_toggling() => Some(true),
+            _ => None,
         }
     }
 

@@ -101,12 +101,22 @@ impl Roles {
         }
     }
 
+    /// What one change seems to do, whoever made it.
+    #[inline]
+    pub fn by_values(&self, change: &Change) -> Role {
+        let commonness = &self.commonness[usize::from(change.is_attribute)];
+        let [old, new] = [change.old, change.new].map(|value| commonness[usize::from(value)]);
+        match (old.0 < new.1, new.0 < old.1) {
+            (true, _) => Role::Eraser,
+            (_, true) => Role::Drawer,
+            _ => Role::Unknown,
+        }
+    }
+
     #[inline]
     pub fn learn(&mut self, change: &Change, changes: &Changes) {
-        let plane = usize::from(change.is_attribute);
-        let [old, new] =
-            [change.old, change.new].map(|value| self.commonness[plane][usize::from(value)]);
-        self.written[plane][usize::from(change.new)] += 1;
+        let role = self.by_values(change);
+        self.written[usize::from(change.is_attribute)][usize::from(change.new)] += 1;
         let undone = changes.before(change).filter(|last| {
             let life = change.time - last.time;
             (last.old, last.rests) == (change.new, change.rests)
@@ -116,8 +126,13 @@ impl Roles {
                     prior.rests != last.rests || last.time - prior.time > life * 2
                 })
         });
-        let evidence =
-            [1, (old.0 < new.1).into(), (new.0 < old.1).into(), 0, undone.is_some().into()];
+        let evidence = [
+            1,
+            (role == Role::Eraser).into(),
+            (role == Role::Drawer).into(),
+            0,
+            undone.is_some().into(),
+        ];
         self.count(change.writer, evidence);
         if let Some(last) = undone {
             self.count(last.writer, [0, 0, 0, 1, 0]);

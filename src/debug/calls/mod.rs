@@ -25,6 +25,7 @@ const LOCALS_BYTES: u16 = 256;
 const PUSHED_BYTES: u16 = 8;
 /// A jump this soon after a routine's entry shows that the routine only passes the call on.
 const TRAMPOLINE_BYTES: u16 = 4;
+const ROM_BYTES: u16 = 0x4000;
 
 /// Follows calls, returns, interrupts and swaps of stack.
 ///
@@ -179,6 +180,19 @@ impl Calls {
         let task = &mut self.tasks[self.running];
         if task.frames.is_empty() && is_below(task.base, sp) {
             (task.root, task.base) = (self.tree.root(task.number, pc), sp);
+        } else if from < ROM_BYTES && pc >= ROM_BYTES && task.has_pushed_to(sp) {
+            // The firmware starts a program with `PUSH` and `RET`, over the address to come back to.
+            let (path, entry, site) = (self.path, Entry::Call, from);
+            let frame = Frame {
+                path,
+                entry,
+                routine: pc,
+                site,
+                returns_to: 0,
+                slot: sp,
+                sp_was_loaded: false,
+            };
+            task.open(frame, &mut self.tree);
         } else {
             self.went_elsewhere(from, pc, sp);
         }

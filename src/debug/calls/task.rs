@@ -61,6 +61,11 @@ impl Task {
         self.base.wrapping_add(above).wrapping_sub(sp) <= extent
     }
 
+    /// Whether words have been pushed since the innermost call, to leave SP at `sp`.
+    pub(super) fn has_pushed_to(&self, sp: u16) -> bool {
+        is_below(sp, self.frames.last().map_or(self.base, |top| top.slot))
+    }
+
     /// Opens `frame`, whose path is filled in here.
     #[inline]
     pub(super) fn open(&mut self, mut frame: Frame, tree: &mut Tree) {

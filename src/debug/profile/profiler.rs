@@ -67,6 +67,7 @@ pub struct Profiler {
     line: usize,
     line_end: Ticks,
     line_ticks: Ticks,
+    frame_lines: usize,
     frame_ticks: Ticks,
 }
 
@@ -94,6 +95,7 @@ impl Profiler {
             line: line as usize,
             line_end: machine.frame_start() + Ticks::from((line + 1) * spec.line_ticks),
             line_ticks: spec.line_ticks.into(),
+            frame_lines: (spec.frame_ticks / spec.line_ticks) as usize,
             frame_ticks: spec.frame_ticks.into(),
         }
     }
@@ -115,10 +117,12 @@ impl Profiler {
     fn pass(&mut self, path: Option<Path>, end: Ticks) -> u32 {
         let lines = path
             .map_or(&mut self.waiting_lines.this_frame, |path| &mut self.paths[path.index()].lines);
-        lines.insert(self.line);
+        // A frame's last instruction may end in the next frame.
+        let shown = |line: usize| line - usize::from(line == self.frame_lines);
+        lines.insert(shown(self.line));
         while self.line_end < end {
             (self.line, self.line_end) = (self.line + 1, self.line_end + self.line_ticks);
-            lines.insert(self.line);
+            lines.insert(shown(self.line));
         }
         (end - std::mem::replace(&mut self.charged_to, end)) as u32
     }

@@ -74,8 +74,13 @@ pub struct Share {
 }
 
 impl Profile {
-    /// Runs until this many frames have ended, which must be at least one.
+    /// Runs this many whole frames, which must be at least one.
     pub fn run(runner: &mut dyn Runner, frames: u64, symbols: &Symbols) -> Result<Self> {
+        // Part of a frame would pass for each routine's least.
+        if runner.machine_mut().beam().line > 0 {
+            runner.machine_mut().run_frame();
+            runner.frame_ended()?;
+        }
         let start = runner.machine_mut().now();
         let mut profiler = Profiler::new(runner.machine_mut());
         for _ in 0..frames {

@@ -49,6 +49,15 @@ impl Profile {
         )
     }
 
+    /// Leaves out those that only hold the program on their stack, such as BASIC's.
+    pub fn listed_routines(&self) -> impl Iterator<Item = &Routine> {
+        self.routines.iter().filter(|routine| {
+            routine.symbol.is_some()
+                || routine.calls_per_frame >= 0.1
+                || routine.own_t.mean * 1000 >= routine.total_t.mean
+        })
+    }
+
     /// The first row is the heading.
     pub fn routine_rows(&self, most: usize) -> Vec<Vec<String>> {
         let lost = if self.machine.family() == Family::Cpc { "waits" } else { "contention" };
@@ -77,7 +86,7 @@ impl Profile {
         };
         [heading.map(String::from).into()]
             .into_iter()
-            .chain(self.routines.iter().take(most).map(row))
+            .chain(self.listed_routines().take(most).map(row))
             .collect()
     }
 
@@ -109,7 +118,7 @@ impl Profile {
         lines.extend(self.overview().iter().map(|(about, fact)| format!("  {about:<12}{fact}")));
         lines.push("\nT-states a frame, with callees and then its own:".into());
         lines.extend(aligned(&self.routine_rows(SHOWN_ROUTINES)));
-        if let Some(rest @ 1..) = self.routines.len().checked_sub(SHOWN_ROUTINES) {
+        if let Some(rest @ 1..) = self.listed_routines().count().checked_sub(SHOWN_ROUTINES) {
             lines.push(format!(
                 "and {}, which `--json` and `--report` list",
                 counted(rest as u64, "cheaper routine")
