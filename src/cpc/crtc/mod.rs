@@ -148,7 +148,7 @@ impl Crtc {
         let registers = &self.registers;
         // To the start of the next character with this number.
         let until = |target: u8| u32::from(target.wrapping_sub(column).wrapping_sub(1)) + 1;
-        let mut span = until(registers.last_column().wrapping_add(1));
+        let mut span = until(registers.last_column().wrapping_add(1)).min(until(0));
         span = span.min(match hsync {
             Some(count) => self.hsync_left(count),
             None => until(registers.hsync_column()),
