@@ -322,3 +322,9 @@ fn type_1_counts_a_new_adjustment_from_0_after_one_that_never_ended() {
     rig.frames(6);
     assert_eq!(lines_after(&mut rig, &[((LAST_LINE, 10), 5, 3)]), FRAME_LINES + 3);
 }
+
+#[test]
+fn r5_can_end_an_adjustment_from_the_middle_of_a_line() {
+    let writes = [((LAST_LINE - 1, 10), 5, 20), ((LAST_LINE + 3, 30), 5, 3)];
+    assert_eq!(on_each_type(|rig| lines_after(rig, &writes)), [FRAME_LINES + 3; 3]);
+}

@@ -284,3 +284,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_track_is_read_by_counting_sectors_from_1_past_deleted_data() {
+    let mut disc = formatted(0);
+    sector(&mut disc, 0, 1).marks = Marks::DELETED;
+    for (skip, sectors) in [(0, 3), (SKIP, 2)] {
+        let reply = Cpu::with(disc.clone()).sectors(READ_TRACK | skip, 0xAA, 3, &[]);
+        let (marks, last) = (reply.result[2], reply.result[5]);
+        assert_eq!((reply.data.len(), marks, last), (sectors * 512, 0x40, 3));
+    }
+}
+
+#[test]
+fn a_multi_track_read_ends_on_an_id_of_the_second_side_whichever_head_reads_it() {
+    let mut disc = formatted(0);
+    sector(&mut disc, 0, 1).id.head = 1;
+    let reply = Cpu::with(disc).exchange(&[READ | MULTI_TRACK, 0, 0, 1, 1, 2, 1, 0x2A, 0xFF], &[]);
+    assert_eq!(reply.status(), DONE);
+}

@@ -8,7 +8,11 @@
 
 mod lookahead;
 mod registers;
+mod type_0;
+mod type_1;
+mod type_2;
 mod vertical;
+mod vsync;
 
 pub use lookahead::{PlainLine, Rows};
 pub use registers::{Arrival, Registers};

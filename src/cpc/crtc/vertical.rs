@@ -1,10 +1,7 @@
-//! How the 6845 counts lines and rows, which is where the three types differ most.
+//! How the 6845 counts lines and rows. Each type's own ways are in its file.
 
-use super::{ADDRESS_MASK, Counters, Crtc, Registers};
+use super::{ADDRESS_MASK, Counters, Crtc};
 use crate::signal::CrtcType;
-
-/// A vertical sync that starts within a line on type 0 does not count that line (16.4.1).
-const BEFORE_FIRST_VSYNC_LINE: u8 = u8::MAX;
 
 /// The flip-flops that steer the counters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -15,7 +12,7 @@ pub(super) struct FrameLogic {
     pub extra_line: bool,
     pub odd: bool,
     /// Types 0 and 2: the next frame's parity, decided at R6 (19.5.2).
-    next_odd: bool,
+    pub next_odd: bool,
     /// This line's address has interlaced video's parity in it.
     pub interlaced_line: bool,
 
@@ -30,11 +27,11 @@ pub(super) struct FrameLogic {
     pub long_vsync_ended: bool,
 
     /// Type 0: how many of the decisions at C0 = 0, 1 and 2 this line has made (13.2.1).
-    decisions: u8,
+    pub decisions: u8,
     /// Type 0: R5 as those decisions saw it.
-    adjustment_lines: u8,
+    pub adjustment_lines: u8,
     /// Type 0: the line before was one character long.
-    frozen: bool,
+    pub frozen: bool,
     /// Type 0: C4 will count, on a comparison that a write has since made false.
     pub row_due: bool,
 
@@ -43,18 +40,18 @@ pub(super) struct FrameLogic {
     /// Type 1: the end of a row is missed at R1 in even frames (11.6).
     pub parity_hides_row_end: bool,
     /// Type 1: the first scanline of each row in interlaced video (19.5.3).
-    odd_scanlines: bool,
+    pub odd_scanlines: bool,
     /// Type 1: the adjustment follows a frame of one row (11.2.4).
-    adjusts_first_row: bool,
+    pub adjusts_first_row: bool,
     /// Type 1: C4 has gone round within the adjustment, so the next last line starts C5 again.
-    adjustment_overran: bool,
+    pub adjustment_overran: bool,
     /// Type 1: the status register's copy of the R6 border, taken once a line.
     pub began_past_last_row: bool,
 
     /// Type 2: this was a last line at the end of the latest HSYNC (12.4.1).
-    was_last_line: bool,
+    pub was_last_line: bool,
     /// Type 2: a write to R4 or R9 cannot make this a last line.
-    last_line_locked: bool,
+    pub last_line_locked: bool,
 }
 
 impl Crtc {
@@ -75,13 +72,8 @@ impl Crtc {
     }
 
     #[inline]
-    fn is_last_line(&self) -> bool {
+    pub(super) fn is_last_line(&self) -> bool {
         self.counters.row == self.registers.last_row() && self.is_last_scanline()
-    }
-
-    /// With an odd number of scanlines in a row, the rows take turns at the odd ones.
-    fn type_0_parity(&self) -> u8 {
-        u8::from(self.frame.odd) ^ self.counters.row & self.registers.last_scanline() & 1
     }
 
     /// The row-address pins.
@@ -105,7 +97,7 @@ impl Crtc {
     }
 
     #[inline]
-    fn is_first_line(&self) -> bool {
+    pub(super) fn is_first_line(&self) -> bool {
         self.counters.row == 0 && self.counters.scanline == 0
     }
 
@@ -130,59 +122,6 @@ impl Crtc {
         if row_ends {
             self.row_address = address & ADDRESS_MASK;
             self.frame.reloads_start = false;
-        }
-    }
-
-    #[inline]
-    fn type_1_sees_row_end(&self) -> bool {
-        self.is_last_scanline() && (self.frame.odd || !self.frame.parity_hides_row_end)
-    }
-
-    /// Whether this line ends the frame's rows and its adjustment.
-    #[inline]
-    fn type_2_counted_out(&self) -> bool {
-        let lines = self.registers.adjustment_lines();
-        match self.counters.adjustment {
-            Some(count) => (count + 1) & 0x1F == lines,
-            None => self.frame.last_line && lines == 0,
-        }
-    }
-
-    /// Type 0 settles a line's fate as characters 0, 1 and 2 end (13.2.1).
-    #[inline(always)]
-    pub(super) fn decide_type_0_line(&mut self, column: u8) {
-        self.frame.decisions = column + 1;
-        self.frame.adjustment_lines = self.registers.adjustment_lines();
-        if self.counters.adjustment.is_none() && !self.frame.extra_line {
-            let was_last = self.frame.last_line;
-            if column < 2 {
-                self.frame.last_line = self.is_last_line();
-            }
-            let interrupted = column == 1 && was_last && !self.frame.last_line;
-            let is_final = column == 2 || column == self.registers.last_column();
-            if interrupted || is_final && self.frame.last_line && self.frame.adjustment_lines > 0 {
-                self.counters.adjustment = Some(0);
-            }
-        }
-        if column == 1 && std::mem::take(&mut self.frame.row_due) {
-            self.slip_type_0_row();
-        }
-    }
-
-    /// C4 counts while C9 stands still (13.2.6, 13.7.2).
-    fn slip_type_0_row(&mut self) {
-        if self.frame.last_line {
-            self.counters.adjustment = Some(0);
-        }
-        self.counters.row = (self.counters.row + 1) & 0x7F;
-        self.compare_rows_shown();
-    }
-
-    #[inline]
-    pub(super) fn end_hsync(&mut self) {
-        if self.kind == CrtcType::Two {
-            self.frame.was_last_line = self.is_last_line();
-            self.frame.last_line_locked &= self.frame.was_last_line;
         }
     }
 
@@ -238,7 +177,7 @@ impl Crtc {
     }
 
     #[inline]
-    fn count_scanline(&mut self) {
+    pub(super) fn count_scanline(&mut self) {
         let Counters { scanline, row, .. } = self.counters;
         let row_ends = self.is_last_scanline();
         let row_counts = std::mem::take(&mut self.frame.row_due) || row_ends;
@@ -246,85 +185,10 @@ impl Crtc {
         self.counters.scanline = if row_ends { 0 } else { (scanline + 1) & 0x1F };
     }
 
-    /// With R0 = 0 the counters stop, but for one last step of C4 (13.2.6).
-    fn stall_type_0_line(&mut self) -> bool {
-        if !self.frame.frozen && self.is_last_scanline() && self.counters.adjustment.is_none() {
-            self.slip_type_0_row();
-        }
-        false
-    }
-
-    /// Each of these counts a line, and tells whether it was the frame's last.
-    #[inline]
-    fn count_type_0_line(&mut self, decisions: u8) -> bool {
-        let adjusting = self.counters.adjustment.is_some();
-        if self.frame.extra_line {
-            return true;
-        }
-        // Once C4 has left R4, C9 counts the adjustment and no longer starts rows (11.2.2).
-        if self.counters.row == self.registers.last_row() || !(adjusting || self.frame.last_line) {
-            self.count_scanline();
-        } else {
-            self.counters.scanline = (self.counters.scanline + 1) & 0x1F;
-        }
-        let counted_out = match adjusting {
-            true => self.counters.scanline == self.frame.adjustment_lines,
-            false => self.frame.last_line,
-        };
-        // A line of two characters never gets to call off the adjustment (13.2.5).
-        let uncancelled = decisions == 2 && !adjusting;
-        counted_out && !self.adds_line(uncancelled)
-    }
-
-    fn adds_line(&mut self, regardless: bool) -> bool {
+    pub(super) fn adds_line(&mut self, regardless: bool) -> bool {
         let even = if self.kind == CrtcType::One { !self.frame.odd } else { self.frame.next_odd };
         self.frame.extra_line = regardless || even && self.registers.interlaced_sync();
         self.frame.extra_line
-    }
-
-    #[inline]
-    fn count_type_1_line(&mut self) -> bool {
-        let Counters { row, scanline, adjustment, .. } = self.counters;
-        let (last_line, row_ends) = (self.is_last_line(), self.is_last_scanline());
-        let lines = self.registers.adjustment_lines();
-        self.frame.reloads_start &= !self.type_1_sees_row_end();
-        self.frame.odd_scanlines ^= row_ends && self.registers.last_scanline() & 1 == 0;
-        self.count_scanline();
-        if self.registers.interlaced_video() {
-            let first = u8::from(self.frame.odd_scanlines);
-            self.counters.scanline = if row_ends { first } else { (scanline + 2) & 0x1F };
-        }
-        let counted_out = match adjustment {
-            _ if self.frame.extra_line => return true,
-            Some(count) if !(self.frame.adjustment_overran && last_line && lines > 0) => {
-                let count = (count + 1) & 0x1F;
-                self.counters.adjustment = Some(count);
-                // With R5 = 0 the adjustment never ends, and C4 goes round within it (11.3.2).
-                if lines == 0 && last_line {
-                    self.rewind_rows();
-                    self.frame.adjustment_overran = true;
-                }
-                lines != 0 && count == lines
-            }
-            _ if last_line && lines > 0 => {
-                self.counters.adjustment = Some(0);
-                (self.frame.adjusts_first_row, self.frame.adjustment_overran) = (row == 0, false);
-                false
-            }
-            _ => last_line,
-        };
-        counted_out && !self.adds_line(false)
-    }
-
-    #[inline]
-    fn count_type_2_line(&mut self) -> bool {
-        let counted_out = self.type_2_counted_out();
-        self.counters.adjustment = match self.counters.adjustment {
-            Some(count) => Some((count + 1) & 0x1F),
-            None => self.frame.last_line.then_some(0),
-        };
-        self.count_scanline();
-        self.frame.extra_line || counted_out && !self.adds_line(false)
     }
 
     /// Passes over whole lines within a row, on which nothing but C9 counts.
@@ -337,12 +201,6 @@ impl Crtc {
         }
     }
 
-    fn find_type_2_last_line(&mut self) {
-        let hsync_starts = self.counters.hsync == Some(0);
-        self.frame.last_line = self.is_last_line() && !self.frame.was_last_line && !hsync_starts;
-        self.frame.last_line_locked = self.is_first_line();
-    }
-
     fn start_frame(&mut self) {
         self.rewind_rows();
         self.counters.adjustment = None;
@@ -352,7 +210,7 @@ impl Crtc {
         }
     }
 
-    fn rewind_rows(&mut self) {
+    pub(super) fn rewind_rows(&mut self) {
         let type_1 = self.kind == CrtcType::One;
         self.frame.odd = if type_1 { !self.frame.odd } else { self.frame.next_odd };
         self.frame.odd_scanlines = self.frame.odd;
@@ -372,77 +230,6 @@ impl Crtc {
         }
     }
 
-    /// Only type 0 takes its height from R3; 0 means 16 lines (14.2).
-    #[inline]
-    pub(super) fn vsync_lines_left(&self, count: u8) -> u32 {
-        let height = if self.kind == CrtcType::Zero { self.registers.vsync_height() } else { 0 };
-        let uncounted = count == BEFORE_FIRST_VSYNC_LINE;
-        let count = if uncounted { 0 } else { count };
-        u32::from(height.wrapping_sub(count + 1) & 0x0F) + 1 + u32::from(uncounted)
-    }
-
-    #[inline]
-    fn count_vsync(&mut self) {
-        if let Some(count) = self.counters.vsync {
-            let goes_on = self.vsync_lines_left(count) > 1;
-            self.counters.vsync = goes_on.then_some(count.wrapping_add(1) & 0x0F);
-            self.frame.ghost_vsync &= goes_on;
-            self.frame.long_vsync_ended =
-                !goes_on && self.kind == CrtcType::Zero && self.registers.vsync_height() == 0;
-        }
-    }
-
-    /// Starts VSYNC if C4 has newly met R7. Where it is not `allowed`, that meeting is lost (16.4).
-    #[inline]
-    fn compare_vsync_row(&mut self, allowed: bool, in_hsync: bool, first_count: u8) {
-        if self.counters.row != self.registers.vsync_row() {
-            (self.frame.vsync_spent, self.frame.half_line_vsync) = (false, false);
-        } else if !self.frame.vsync_spent && self.counters.vsync.is_none() && !self.vsync_is_late()
-        {
-            self.frame.vsync_spent = true;
-            if allowed && self.registers.interlaced_sync() && !self.frame.odd {
-                self.frame.half_line_vsync = true;
-            } else if allowed {
-                self.counters.vsync = Some(first_count);
-                self.frame.ghost_vsync = in_hsync && self.kind == CrtcType::Two;
-            }
-        }
-    }
-
-    /// Type 0 waits a line in the rows that interlaced video has brought a line early (19.5.2).
-    fn vsync_is_late(&self) -> bool {
-        let type_0_interlace = self.kind == CrtcType::Zero && self.frame.interlaced_line;
-        type_0_interlace
-            && self.frame.odd
-            && self.type_0_parity() == 0
-            && self.counters.scanline == 0
-    }
-
-    fn first_count_within_a_line(&self) -> u8 {
-        if self.kind == CrtcType::Zero { BEFORE_FIRST_VSYNC_LINE } else { 0 }
-    }
-
-    #[inline]
-    pub(super) fn reach_half_line(&mut self) {
-        if std::mem::take(&mut self.frame.half_line_vsync) {
-            self.counters.vsync = Some(self.first_count_within_a_line());
-        }
-    }
-
-    pub(super) fn vsync_row_changed(&mut self) {
-        let (type_0, spent) = (self.kind == CrtcType::Zero, self.frame.vsync_spent);
-        let allowed = !type_0 || self.counters.column >= 2;
-        self.compare_vsync_row(allowed, self.hsync(), self.first_count_within_a_line());
-        // Type 0 sees that C4 has left R7 only as a line starts.
-        self.frame.vsync_spent |= type_0 && spent;
-    }
-
-    pub(super) fn line_length_changed(&mut self, before: &Registers) {
-        if self.kind == CrtcType::Zero && self.counters.column == 1 {
-            self.frame.row_due = before.last_column() == 1 && self.is_last_scanline();
-        }
-    }
-
     /// R4 or R9 has been written.
     pub(super) fn height_changed(&mut self, row_was_ending: bool, is_r4: bool) {
         let column = self.counters.column;
@@ -457,33 +244,6 @@ impl Crtc {
             }
             _ => {}
         }
-    }
-
-    /// Giving type 1 an adjustment on a line's last character makes it reload R12 and R13 (11.6).
-    pub(super) fn adjustment_changed(&mut self, before: &Registers) {
-        let on_last_column = self.counters.column == self.registers.last_column();
-        if self.kind == CrtcType::One && on_last_column && before.adjustment_lines() == 0 {
-            (self.frame.reloads_start, self.frame.parity_hides_row_end) = (true, true);
-        }
-    }
-
-    /// Type 1 mixes up C9's low bit and its parities as interlaced video starts or ends (19.5.3).
-    pub(super) fn interlace_changed(&mut self, before: &Registers) {
-        let starts = self.registers.interlaced_video();
-        if self.kind != CrtcType::One || starts == before.interlaced_video() {
-            return;
-        }
-        let Counters { row, scanline, .. } = self.counters;
-        let swapped_row = row & !self.registers.last_scanline() & 1 != 0;
-        let mut odd_scanlines = (scanline & 1 != 0) ^ swapped_row;
-        if starts {
-            odd_scanlines = if self.frame.odd { odd_scanlines } else { swapped_row };
-            self.frame.odd &= odd_scanlines ^ swapped_row;
-        } else {
-            self.frame.odd = odd_scanlines;
-        }
-        self.frame.odd_scanlines = odd_scanlines;
-        self.counters.scanline = scanline & !1 | u8::from(odd_scanlines);
     }
 
     /// Sets the flip-flops as an undisturbed frame would have left them.

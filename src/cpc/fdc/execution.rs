@@ -24,7 +24,6 @@ pub struct Execution {
     pub(super) id: SectorId,
     status: [u8; 3],
     pub(super) stage: Stage,
-    sectors_passed: u8,
     /// Chooses among the readings of a weak sector.
     reading: u8,
 }
@@ -51,14 +50,18 @@ impl Execution {
         drive: &mut Drive,
     ) -> Self {
         let stage = Stage::Ending(now);
-        let mut this = Self { command, id, status: [0; 3], stage, sectors_passed: 0, reading };
+        let mut this = Self { command, id, status: [0; 3], stage, reading };
         if !matches!(command.operation(), Operation::ReadId | Operation::Format) {
             this.id = command.first_sector();
         }
         this.stage = match command.operation() {
             _ if !drive.is_ready(command.unit(), now) => this.abort(now, st0::NOT_READY),
             Operation::Format => this.format_next(Vec::new(), next_index(now), drive),
-            Operation::ReadTrack => this.find_sector(next_index(now), drive),
+            Operation::ReadTrack => {
+                // It counts sectors in R, from 1 whatever it was given.
+                this.id.record = 1;
+                this.find_sector(next_index(now), drive)
+            }
             _ => this.find_sector(now, drive),
         };
         this
@@ -188,7 +191,7 @@ impl Execution {
     fn has_other_mark(&self, marks: Marks) -> bool {
         match self.command.operation() {
             Operation::Read { deleted } => deleted != marks.contains(Marks::DELETED),
-            Operation::Scan(_) => marks.contains(Marks::DELETED),
+            Operation::Scan(_) | Operation::ReadTrack => marks.contains(Marks::DELETED),
             _ => false,
         }
     }
@@ -231,17 +234,18 @@ impl Execution {
                 return Stage::Ending(end);
             }
         }
-        if other_mark { Stage::Ending(end) } else { self.next_sector(end, drive) }
+        if other_mark && operation != Operation::ReadTrack {
+            Stage::Ending(end)
+        } else {
+            self.next_sector(end, drive)
+        }
     }
 
     fn next_sector(&mut self, now: Ticks, drive: &Drive) -> Stage {
         let operation = self.command.operation();
-        let whole_track = operation == Operation::ReadTrack;
-        self.sectors_passed = self.sectors_passed.wrapping_add(1);
-        let reached = if whole_track { self.sectors_passed } else { self.id.record };
-        if reached != self.command.end_of_track() {
+        if self.id.record != self.command.end_of_track() {
             self.id.record = self.id.record.wrapping_add(self.command.sector_step());
-        } else if self.command.multi_track() && self.command.head() == 0 && !whole_track {
+        } else if self.command.multi_track() && self.id.head & 1 == 0 {
             self.command.select_second_head();
             self.id = SectorId { head: self.id.head ^ 1, record: 1, ..self.id };
         } else if matches!(operation, Operation::Scan(_)) {
