@@ -144,6 +144,27 @@ fn brisk_steps_over_never_reach_the_game() {
 }
 
 #[test]
+fn lines_of_code_are_run_to_and_given_breakpoints_by_key_and_by_mouse() {
+    let mut desk = Desk::new(Model::Zx48);
+    desk.write("set pc = $8000\n");
+    desk.draw(LAPTOP);
+    for key in [HostKey::Down, HostKey::Down, HostKey::B, HostKey::Down, HostKey::R] {
+        desk.key(key, true, None);
+    }
+    assert_eq!(desk.player.value("pc"), 0x8002, "the breakpoint comes before the cursor");
+    desk.draw(LAPTOP);
+    // $8000 is the fifth row, and memory is all NOPs.
+    let row_of = |address: i32| 98 + 15 * (4 + address - 0x8000);
+    desk.click(900, row_of(0x8007), Button::Right);
+    assert_eq!(desk.player.value("pc"), 0x8007);
+    desk.click(724, row_of(0x8005), Button::Left);
+    desk.key(HostKey::L, true, None);
+    desk.player.study(|| true);
+    assert_eq!(desk.last_message(), "breakpoint 2, $8005");
+    assert_eq!(desk.player.value("pc"), 0x8005);
+}
+
+#[test]
 fn bytes_are_edited_by_clicking_one_and_typing() {
     let mut desk = Desk::new(Model::Zx128);
     desk.write("memory lives\n");
