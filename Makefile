@@ -37,6 +37,8 @@ test: firmware
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
 	cargo clippy --locked --all-targets --no-default-features -- -D warnings
+	cargo fmt --check --manifest-path fuzz/Cargo.toml
+	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 	$(MAKE) -C examples lint
 	cargo test --locked
 	@if [ -d "$(SUITES)" ]; then \

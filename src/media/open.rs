@@ -24,6 +24,8 @@ const MAX_NESTING: usize = 3;
 pub struct Opened {
     /// Its path, safe to show, with `:member` after it if it came from a zip.
     pub name: String,
+    /// The same, as a path that [`open`] takes.
+    pub path: PathBuf,
     pub format: Format,
     pub media: Media,
     /// What the user should know: what was skipped, mended or chosen. Each starts with the name.
@@ -134,6 +136,7 @@ fn from_zip(
     let mut opened = from_bytes(&chosen_path, &bytes, depth + 1)?;
 
     let others: Vec<_> = archive.images().iter().filter(|&image| *image != chosen).collect();
+    opened.path = chosen_path;
     opened.others = others.iter().map(|image| member_path(&image.name)).collect();
     if wanted.is_none() && !others.is_empty() {
         opened.notes.push(format!(
@@ -156,7 +159,7 @@ fn from_bytes(path: &Path, bytes: &[u8], depth: usize) -> Result<Opened> {
     let mut notes = Vec::new();
     let (format, media) = decode(plain_name, bytes, &mut notes).context(name.clone())?;
     let notes = notes.iter().map(|note| format!("{name}: {note}")).collect();
-    Ok(Opened { name, format, media, notes, others: Vec::new() })
+    Ok(Opened { name, path: path.into(), format, media, notes, others: Vec::new() })
 }
 
 fn decode(name: &str, bytes: &[u8], notes: &mut Vec<String>) -> Result<(Format, Media)> {

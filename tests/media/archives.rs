@@ -23,7 +23,7 @@ fn the_image_is_found_among_clutter() {
         ("Game/game", &program("a")),
     ];
     let opened = media::parse("g.zip", &zip(&members)).unwrap();
-    assert_eq!(opened.name, "g.zip:Game/game");
+    assert_eq!([&*opened.name, opened.path.to_str().unwrap()], ["g.zip:Game/game"; 2]);
     assert_eq!(opened.others, [std::path::Path::new("g.zip:Game/cover.scr")]);
 }
 

@@ -54,11 +54,7 @@ impl Game {
         let content = media::read_limited(&path);
         let folder = shelf
             .folder_for(&name, content.as_deref().unwrap_or(path.as_os_str().as_encoded_bytes()));
-        let sides = if in_archive.is_empty() {
-            sides_beside(&path)
-        } else {
-            [in_archive, vec![path.clone()]].concat()
-        };
+        let sides = if in_archive.len() > 1 { in_archive } else { sides_beside(&path) };
         let cheats =
             ["pok", "POK"].into_iter().find_map(|it| media::open(&path.with_extension(it)).ok());
         let cheats = cheats.map(|opened| Cheat::all_in(opened.media)).unwrap_or_default();
@@ -164,7 +160,7 @@ impl Player {
             return Ok(());
         }
         let disc = self.disc_to_keep(&mut opened, takes_copy)?;
-        let Opened { name, media, notes, others, .. } = opened;
+        let Opened { name, media, notes, others, path: member, .. } = opened;
         let (machine, operator) = Operator::loading(&media, options).context(name)?;
         self.close();
         self.session.adopt_symbols(path, Some(&media), true);
@@ -174,7 +170,8 @@ impl Player {
             Media::Tape(tape) => (Errand::StartingTape, Some(tape)),
             _ => (Errand::Starting, None),
         };
-        let game = Game { tape, ..Game::of_file(path, others, &self.shelf) };
+        let game =
+            Game { tape, ..Game::of_file(path, [others, vec![member]].concat(), &self.shelf) };
         self.begin(game, Some((operator, errand)));
         self.keeper.disc = disc;
         // The list is a convenience, and no reason to trouble someone whose home is read-only.
