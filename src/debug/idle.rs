@@ -43,7 +43,7 @@ pub struct Idle {
 #[derive(Clone, Copy, Debug, Default)]
 struct Lap {
     head: Option<u16>,
-    registers: ([u8; 12], [u16; 4]),
+    registers: ([u32; 12], [u16; 4]),
     port_reads: u32,
     port: u16,
     since: Ticks,

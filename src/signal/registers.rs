@@ -80,16 +80,17 @@ pub enum Deferral {
     AfterNmiReturn,
     /// `LD A,I` or `LD A,R`: an interrupt now clears the P/V flag that it set.
     AfterIff2Read,
-    /// This DD or FD has been fetched, and no interrupt comes before its instruction.
-    Prefix(u8),
+    /// A DD or FD that another follows: no interrupt of either kind comes between them.
+    AfterPrefix,
 }
 
 /// All that a Z80 remembers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Registers {
     /// The 8-bit registers in opcode order, F in the place of `(HL)`, then the halves of IX and IY.
-    /// Pairs are not held as words, since rustc 1.95 miscompiles a load into half of one.
-    pub(crate) bytes: [u8; 12],
+    /// Pairs are not held as words, since rustc 1.95 miscompiles a load into half of one. Each byte
+    /// has a word to itself: a load that is wider than the store before it stalls the host.
+    pub(crate) bytes: [u32; 12],
     /// AF', BC', DE' and HL'.
     pub(crate) alternates: [u16; 4],
     pub pc: u16,
@@ -121,18 +122,18 @@ impl Registers {
 
     #[inline(always)]
     pub(crate) fn byte(&self, place: usize) -> u8 {
-        self.bytes[place]
+        self.bytes[place] as u8
     }
 
     #[inline(always)]
     pub(crate) fn set_byte(&mut self, place: usize, value: u8) {
-        self.bytes[place] = value;
+        self.bytes[place] = value.into();
     }
 
     /// BC, DE, HL, IX or IY, by the place of its high byte.
     #[inline(always)]
     pub(crate) fn pair(&self, high: usize) -> u16 {
-        u16::from_be_bytes([self.byte(high), self.byte(high + 1)])
+        u16::from_le_bytes([self.byte(high + 1), self.byte(high)])
     }
 
     #[inline(always)]
@@ -157,7 +158,7 @@ impl Registers {
             Register::Iff2 => self.iff2.into(),
             Register::Memptr => self.memptr,
             _ => register.cells().map_or(0, |(high, low)| {
-                u16::from_be_bytes([high.map_or(0, |high| self.byte(high)), self.byte(low)])
+                u16::from_le_bytes([self.byte(low), high.map_or(0, |high| self.byte(high))])
             }),
         }
     }

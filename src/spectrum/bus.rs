@@ -1,5 +1,7 @@
 //! The Spectrum as its CPU sees it: memory cycles, their waits, and the interrupt.
 
+use std::hint::cold_path;
+
 use super::Board;
 use super::memory::{BANK_BYTES, Memory};
 use crate::audio::Mixer;
@@ -19,21 +21,22 @@ pub struct Wiring<'a, M> {
 }
 
 impl<M: Memory> Board<M> {
-    /// When a contended cycle that is due at `now` starts.
-    #[inline(always)]
-    pub fn after_wait(&self, now: u32) -> u32 {
-        now + u32::from(M::WAITS[usize::from(now.wrapping_sub(self.lateness) as u16)])
-    }
-
     #[inline(always)]
     pub fn cycle_start(&self, now: u32, address: u16) -> u32 {
-        if self.memory.is_contended(address) { self.after_wait(now) } else { now }
+        if self.memory.is_contended(address) {
+            cold_path();
+            return self.waits.cycle_start(now);
+        }
+        now
     }
 
-    /// The ULA cannot tell internal T-states from memory cycles, and holds up each in turn.
-    #[inline(never)]
-    pub fn contended_idle(&self, now: u32, ticks: u32) -> u32 {
-        (0..ticks).fold(now, |now, _| self.after_wait(now) + 1)
+    /// Brings the chips up to an instruction's end. Gives the time by which to do so again.
+    #[inline(always)]
+    pub fn keep_up(&mut self, now: u32, r: u8) -> u32 {
+        if now >= self.ula.due {
+            self.follow_beam(now);
+        }
+        self.ula.due.min(self.interrupt.watch(M::FRAME, now, r))
     }
 
     /// A write to ROM or to memory that the ULA shares. Gives the time when it starts.
@@ -42,7 +45,7 @@ impl<M: Memory> Board<M> {
         if usize::from(address) < BANK_BYTES {
             return now;
         }
-        let start = self.after_wait(now);
+        let start = self.waits.cycle_start(now);
         self.store(start, self.memory.offset(address), value);
         start
     }
@@ -52,6 +55,15 @@ impl<M: Memory> Board<M> {
         self.memory.ram_mut()[offset] = value;
         let in_screen = offset.wrapping_sub(self.memory.screen_offset());
         self.ula.screen_written::<M>(self.paper_time(now), in_screen, value);
+    }
+}
+
+impl<M: Memory> Wiring<'_, M> {
+    #[inline(always)]
+    fn notice_flip(&self, clock: &mut Clock) {
+        if self.board.memory.paging().is_some() {
+            clock.deadline = clock.deadline.min(self.board.ula.due);
+        }
     }
 }
 
@@ -74,6 +86,7 @@ impl<M: Memory> Bus for Wiring<'_, M> {
             let offset = self.board.memory.offset(address);
             self.board.memory.ram_mut()[offset] = value;
         } else {
+            cold_path();
             clock.now = self.board.write_shared(clock.now, address, value);
         }
         clock.now += 3;
@@ -81,8 +94,10 @@ impl<M: Memory> Bus for Wiring<'_, M> {
 
     #[inline(always)]
     fn idle(&mut self, clock: &mut Clock, address: u16, ticks: u32) {
-        if self.board.memory.is_contended(address) {
-            clock.now = self.board.contended_idle(clock.now, ticks);
+        // Without its low byte, a refresh address costs nothing to work out.
+        if self.board.memory.is_contended(address & 0xFF00) {
+            cold_path();
+            clock.now = self.board.waits.idle_end(clock.now, ticks);
         } else {
             clock.now += ticks;
         }
@@ -92,12 +107,14 @@ impl<M: Memory> Bus for Wiring<'_, M> {
     fn input(&mut self, clock: &mut Clock, port: u16) -> u8 {
         let value;
         (clock.now, value) = self.board.input(clock.now, port, self.mixer);
+        self.notice_flip(clock);
         value
     }
 
     #[inline(always)]
     fn output(&mut self, clock: &mut Clock, port: u16, value: u8) {
         clock.now = self.board.output(clock.now, port, value, self.mixer);
+        self.notice_flip(clock);
     }
 
     #[inline(always)]
@@ -111,12 +128,12 @@ impl<M: Memory> Bus for Wiring<'_, M> {
 
     #[inline(always)]
     fn poll(&mut self, now: u32, refresh: u16) -> Option<Poll> {
-        let watched = self.board.interrupt.watch(M::FRAME, now, refresh as u8);
+        let due = self.board.keep_up(now, refresh as u8);
         if now >= self.limit {
             return None;
         }
         let interrupt = now < self.interrupt_end && !self.board.interrupt.is_missed(now);
-        let mut deadline = if interrupt { self.interrupt_end } else { watched };
+        let mut deadline = if interrupt { self.interrupt_end.min(due) } else { due };
         if self.board.memory.is_contended(refresh) {
             deadline = self.board.snow(now, refresh as u8);
         }

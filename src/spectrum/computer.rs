@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 
 use super::bus::Wiring;
 use super::memory::{BANK_BYTES, Memory};
+use super::ula::LINES;
 use super::{Spectrum, render};
 use crate::hardware::{Chip, Hardware, Output, PlaybackStatus, Spec, Stop};
 use crate::media::{Deck, Recording, Snapshot};
@@ -27,6 +28,7 @@ impl<M: Memory> Spectrum<M> {
             (&mut self.board, &mut output.mixer, self.config.fast_forward);
         let mut wiring = Wiring { board, mixer, limit, interrupt_end, fast_forward };
         self.now = self.cpu.run(&mut wiring, probe, self.now);
+        self.board.keep_up(self.now, self.cpu.registers.r);
     }
 
     fn run_with<P: Probe>(&mut self, until: Ticks, output: &mut Output, probe: &mut P) -> Stop {
@@ -167,6 +169,7 @@ impl<M: Memory> Hardware for Spectrum<M> {
     fn draw_memory(&self, picture: &mut Picture) {
         let mut ula = self.board.ula.clone();
         ula.begin_frame(&self.board.memory);
+        ula.latch_up_to(LINES, self.board.memory.screen());
         *picture = render::draw_afresh::<M>(&ula, self.board.flash_inverted());
     }
 

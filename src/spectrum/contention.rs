@@ -3,6 +3,9 @@
 //! While it draws paper, the ULA reads two cells in every eight T-states, and a cycle that starts
 //! in that window waits for its end. Checked by the `fusetest` and Butler tapes.
 
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
+
 /// The wait, by position in the eight-T-state fetch group.
 const WAIT: [u8; 8] = [6, 5, 4, 3, 2, 1, 0, 0];
 
@@ -20,10 +23,6 @@ pub struct Frame {
     /// How long INT stays low.
     pub interrupt_ticks: u32,
 }
-
-/// The wait for a cycle that starts at each T-state. Sixteen bits index it with no bounds check:
-/// the end of the frame wraps round to the top border, where there is no wait either.
-pub type Waits = [u8; 0x10000];
 
 impl Frame {
     pub const ZX48: Self =
@@ -43,15 +42,56 @@ impl Frame {
         if line < PAPER_LINES && along < FETCH_TICKS { Some((line, along)) } else { None }
     }
 
-    pub const fn waits(&self) -> Waits {
-        let mut waits = [0; 0x10000];
-        let mut t = 0;
-        while t < waits.len() {
-            if let Some((_, along)) = self.fetching(t as u32) {
-                waits[t] = WAIT[along as usize % WAIT.len()];
-            }
-            t += 1;
-        }
-        waits
+    /// What `ticks` cycles of one T-state, the first of them due at `t`, wait in all.
+    fn wait(&self, t: u32, ticks: u32) -> u8 {
+        let wait = |t| self.fetching(t).map_or(0, |(_, along)| WAIT[along as usize % WAIT.len()]);
+        (0..ticks).fold(0, |waited, tick| waited + wait(t + tick + u32::from(waited)))
     }
+}
+
+/// The most internal T-states that follow one another on one address.
+const LONGEST_IDLE: usize = 7;
+
+/// By a number of T-states less one, and then by the time. Sixteen bits index it with no bounds
+/// check: the end of the frame wraps round to the top border, where there is no wait either.
+type Table = [[u8; 0x10000]; LONGEST_IDLE];
+
+/// The waits at every T-state of a frame.
+#[derive(Clone, Copy)]
+pub struct Waits(&'static Table);
+
+/// A machine's tables for early and late timing, each made when it is first needed.
+pub type WaitTables = [OnceLock<Box<Table>>; 2];
+
+impl Waits {
+    pub fn new(tables: &'static WaitTables, frame: Frame, lateness: u32) -> Self {
+        Self(tables[lateness as usize].get_or_init(|| {
+            let mut table: Box<Table> = vec![[0; _]; LONGEST_IDLE].try_into().expect("its length");
+            let start = frame.first_wait - LONGEST_IDLE as u32;
+            for (ticks, waits) in (1..).zip(table.iter_mut()) {
+                let times = start..start + frame.line_ticks;
+                let line: Vec<u8> = times.map(|t| frame.wait(t, ticks)).collect();
+                let lines = waits[(start + lateness) as usize..].chunks_mut(line.len());
+                lines.take(PAPER_LINES as usize).for_each(|waits| waits.copy_from_slice(&line));
+            }
+            table
+        }))
+    }
+
+    /// When a contended cycle that is due at `now` starts.
+    #[inline(always)]
+    pub fn cycle_start(self, now: u32) -> u32 {
+        now + u32::from(self.0[0][usize::from(now as u16)])
+    }
+
+    /// The ULA cannot tell internal T-states from memory cycles, and holds up each in turn.
+    #[inline(always)]
+    pub fn idle_end(self, now: u32, ticks: u32) -> u32 {
+        now + ticks + u32::from(self.0[ticks as usize - 1][usize::from(now as u16)])
+    }
+}
+
+/// The tables are no part of the state.
+impl Hash for Waits {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }

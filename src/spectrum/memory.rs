@@ -1,8 +1,9 @@
 //! The two memory maps, which are most of what sets the 48K and the 128K apart.
 
 use std::hash::Hash;
+use std::sync::OnceLock;
 
-use super::contention::{Frame, Waits};
+use super::contention::{Frame, WaitTables};
 use super::render;
 use crate::hardware::Spec;
 
@@ -20,7 +21,7 @@ const LOCKED: u8 = 0x20;
 
 pub trait Memory: Clone + Hash + Send + Sync + 'static {
     const FRAME: Frame;
-    const WAITS: &'static Waits;
+    const WAITS: &'static WaitTables;
     const SPEC: &'static Spec = &render::spec(Self::FRAME);
 
     fn new(rom: &[u8]) -> Self;
@@ -34,6 +35,9 @@ pub trait Memory: Clone + Hash + Send + Sync + 'static {
     fn offset(&self, address: u16) -> usize;
 
     fn read(&self, address: u16) -> u8;
+
+    /// Says whether the ULA is using its memory. While it is not, no address is contended.
+    fn share(&mut self, is_shared: bool);
 
     fn is_contended(&self, address: u16) -> bool;
 
@@ -80,26 +84,31 @@ pub trait Memory: Clone + Hash + Send + Sync + 'static {
 
 /// The 48K's map as one array, ROM included, so that an offset is an address.
 #[derive(Clone, Hash)]
-pub struct Flat([u8; 0x10000]);
+pub struct Flat {
+    bytes: [u8; 0x10000],
+    /// Addresses are contended from here on, if they are read as signed.
+    contended_from: i32,
+    plain_from: u32,
+}
 
 impl Memory for Flat {
     const FRAME: Frame = Frame::ZX48;
-    const WAITS: &'static Waits = &WAITS_48;
+    const WAITS: &'static WaitTables = &WAITS_48;
 
     fn new(rom: &[u8]) -> Self {
         let mut bytes = [0; 0x10000];
         bytes[..BANK_BYTES].copy_from_slice(rom);
-        Self(bytes)
+        Self { bytes, contended_from: 0x4000, plain_from: 0x8000 }
     }
 
     #[inline(always)]
     fn ram(&self) -> &[u8] {
-        &self.0
+        &self.bytes
     }
 
     #[inline(always)]
     fn ram_mut(&mut self) -> &mut [u8] {
-        &mut self.0
+        &mut self.bytes
     }
 
     #[inline(always)]
@@ -109,17 +118,23 @@ impl Memory for Flat {
 
     #[inline(always)]
     fn read(&self, address: u16) -> u8 {
-        self.0[usize::from(address)]
+        self.bytes[usize::from(address)]
+    }
+
+    #[inline(always)]
+    fn share(&mut self, is_shared: bool) {
+        (self.contended_from, self.plain_from) =
+            if is_shared { (0x4000, 0x8000) } else { (0x8000, 0x4000) };
     }
 
     #[inline(always)]
     fn is_contended(&self, address: u16) -> bool {
-        address as i16 >= 0x4000
+        i32::from(address as i16) >= self.contended_from
     }
 
     #[inline(always)]
     fn is_plain_ram(&self, address: u16) -> bool {
-        address >= 0x8000
+        u32::from(address) >= self.plain_from
     }
 
     #[inline(always)]
@@ -132,12 +147,12 @@ impl Memory for Flat {
     }
 
     fn basic_rom(&self) -> &[u8] {
-        &self.0[..BANK_BYTES]
+        &self.bytes[..BANK_BYTES]
     }
 }
 
-static WAITS_48: Waits = Frame::ZX48.waits();
-static WAITS_128: Waits = Frame::ZX128.waits();
+static WAITS_48: WaitTables = [const { OnceLock::new() }; 2];
+static WAITS_128: WaitTables = [const { OnceLock::new() }; 2];
 
 const RAM_BANKS: usize = 8;
 const RAM_BYTES: usize = RAM_BANKS * BANK_BYTES;
@@ -150,15 +165,22 @@ pub struct Paged {
     shifts: [u32; 4],
     /// An address is contended when its bits under this mask are $4000.
     contention_mask: u16,
+    is_shared: bool,
     port_7ffd: u8,
 }
 
 impl Memory for Paged {
     const FRAME: Frame = Frame::ZX128;
-    const WAITS: &'static Waits = &WAITS_128;
+    const WAITS: &'static WaitTables = &WAITS_128;
 
     fn new(rom: &[u8]) -> Self {
-        let mut memory = Self { bytes: [0; _], shifts: [0; 4], contention_mask: 0, port_7ffd: 0 };
+        let mut memory = Self {
+            bytes: [0; _],
+            shifts: [0; 4],
+            contention_mask: 0,
+            is_shared: true,
+            port_7ffd: 0,
+        };
         memory.bytes[RAM_BYTES..].copy_from_slice(rom);
         memory.set_paging(0);
         memory
@@ -185,13 +207,23 @@ impl Memory for Paged {
     }
 
     #[inline(always)]
+    fn share(&mut self, is_shared: bool) {
+        self.is_shared = is_shared;
+        self.contention_mask = match (is_shared, self.port_7ffd & 1) {
+            (false, _) => 0,
+            (true, 0) => 0xC000,
+            (true, _) => 0x4000,
+        };
+    }
+
+    #[inline(always)]
     fn is_contended(&self, address: u16) -> bool {
         address & self.contention_mask == 0x4000
     }
 
     #[inline(always)]
     fn is_plain_ram(&self, address: u16) -> bool {
-        address >= 0x8000 && !self.is_contended(address)
+        address >= 0x4000 && !self.is_contended(address)
     }
 
     #[inline(always)]
@@ -218,6 +250,6 @@ impl Memory for Paged {
         self.shifts = std::array::from_fn(|slot| {
             ((i32::from(banks[slot]) - slot as i32) * BANK_BYTES as i32) as u32
         });
-        self.contention_mask = if value & 1 == 0 { 0xC000 } else { 0x4000 };
+        self.share(self.is_shared);
     }
 }

@@ -19,6 +19,7 @@ use crate::hardware::{Output, PlaybackStatus};
 use crate::media::Deck;
 use crate::signal::{Config, KeySet, Model, Ticks, Timing};
 use crate::z80::Cpu;
+use contention::Waits;
 use interrupt::Interrupt;
 use keyboard::Matrix;
 use memory::{Flat, Memory, Paged};
@@ -49,6 +50,7 @@ struct Board<M> {
     ula: Ula,
     /// 1 with late timing: how much later than the tables everything follows the interrupt.
     lateness: u32,
+    waits: Waits,
     interrupt: Interrupt,
     frame: u64,
     frame_start: Ticks,
@@ -72,6 +74,7 @@ struct Board<M> {
 
 impl<M: Memory> Spectrum<M> {
     pub fn new(config: Config, rom: &[u8]) -> Self {
+        let lateness = u32::from(config.timing == Timing::Late);
         let mut spectrum = Self {
             cpu: Cpu::default(),
             now: 0,
@@ -79,7 +82,8 @@ impl<M: Memory> Spectrum<M> {
             board: Board {
                 memory: M::new(rom),
                 ula: Ula::default(),
-                lateness: u32::from(config.timing == Timing::Late),
+                lateness,
+                waits: Waits::new(M::WAITS, M::FRAME, lateness),
                 interrupt: Interrupt::new(M::FRAME, &config),
                 frame: 0,
                 frame_start: 0,
@@ -98,6 +102,7 @@ impl<M: Memory> Spectrum<M> {
             },
         };
         spectrum.board.ula.begin_frame(&spectrum.board.memory);
+        spectrum.board.follow_beam(0);
         spectrum.board.set_keys(KeySet::NONE, config.joystick);
         spectrum
     }
@@ -105,6 +110,7 @@ impl<M: Memory> Spectrum<M> {
     /// Ends the frame `length` T-states after its start.
     fn end_frame(&mut self, length: u32, output: &mut Output) {
         let board = &mut self.board;
+        board.ula.latch_up_to(ula::LINES, board.memory.screen());
         render::draw_frame::<M>(&board.ula, board.flash_inverted(), output);
         if let Some(fetches) = &mut output.fetches {
             board.trace_fetches(fetches);
@@ -120,5 +126,6 @@ impl<M: Memory> Spectrum<M> {
         board.frame += 1;
         board.frame_start += Ticks::from(length);
         self.now -= length;
+        board.follow_beam(self.now);
     }
 }

@@ -98,6 +98,8 @@ impl<M: Memory> Spectrum<M> {
             {
                 self.restore_snapshot(snapshot)?;
                 (self.now, restored) = (session.frame_ticks % M::FRAME.ticks(), true);
+                self.board.ula.begin_frame(&self.board.memory);
+                self.board.follow_beam(self.now);
             }
             match playback.frame() {
                 Some(frame) => break frame.fetches,
@@ -108,7 +110,7 @@ impl<M: Memory> Spectrum<M> {
         };
         let deferral = &mut self.cpu.registers.deferral;
         let held_back = *deferral == Deferral::AfterEi && fetches <= ONE_INSTRUCTION_FETCHES;
-        if !matches!(deferral, Deferral::Prefix(_)) {
+        if *deferral != Deferral::AfterPrefix {
             *deferral = Deferral::None;
         }
         let place = &mut playback.place;

@@ -57,9 +57,9 @@ impl<M: Memory> Board<M> {
     pub fn io_end(&self, now: u32, port: u16) -> u32 {
         let start = self.cycle_start(now, port);
         if is_ula(port) {
-            self.after_wait(start + 1) + 3
+            self.waits.cycle_start(start + 1) + 3
         } else if self.memory.is_contended(port) {
-            self.contended_idle(start + 1, 3)
+            self.waits.idle_end(start + 1, 3)
         } else {
             start + IO_TICKS
         }
@@ -155,6 +155,7 @@ impl<M: Memory> Board<M> {
         self.memory.set_paging(value);
         if self.memory.screen_offset() != shown {
             self.ula.screen_flipped(self.paper_time(now), &self.memory);
+            self.follow_beam(now);
         }
     }
 

@@ -17,6 +17,8 @@ const CHUNK_PIXELS: usize = 8;
 const CHUNKS: usize = WIDTH / CHUNK_PIXELS;
 const CHUNK_TICKS: usize = CHUNK_PIXELS / PIXELS_PER_TICK;
 
+const STRIPED: u8 = 0xFF;
+
 const FLASH: u8 = 0x80;
 const BRIGHT: u8 = 0x40;
 
@@ -88,13 +90,13 @@ const fn ticks_to_paper(frame: Frame) -> i32 {
 pub struct Drawn {
     lines: [Line; LINES],
     flash_inverted: bool,
-    /// Each scanline's border, where it is all one colour.
-    borders: [Option<u8>; HEIGHT],
+    /// Each scanline's border: its colour, or `STRIPED`.
+    borders: [u8; HEIGHT],
 }
 
 impl Default for Drawn {
     fn default() -> Self {
-        Self { lines: [Line::default(); LINES], flash_inverted: false, borders: [Some(0); HEIGHT] }
+        Self { lines: [Line::default(); LINES], flash_inverted: false, borders: [0; HEIGHT] }
     }
 }
 
@@ -121,6 +123,7 @@ pub fn beam_place(frame: Frame, time: i32) -> (i32, i32) {
 }
 
 impl Drawn {
+    #[inline(always)]
     fn update(&mut self, frame: Frame, ula: &Ula, flash_inverted: bool, picture: &mut Picture) {
         let (rows, _) = picture.pixels.as_chunks_mut::<WIDTH>();
         self.draw_paper(&ula.lines, flash_inverted, &mut rows[PAPER.y..]);
@@ -165,31 +168,38 @@ impl Drawn {
         }
     }
 
+    #[inline(always)]
     fn draw_border(&mut self, frame: Frame, colours: &[(i32, u8)], rows: &mut [[u8; WIDTH]]) {
         let line_chunks = frame.line_ticks as usize / CHUNK_TICKS;
-        let first_chunk = |time: i32| (time + ticks_to_paper(frame)).max(0) as usize / CHUNK_TICKS;
-        let mut changes =
-            colours.iter().map(|&(time, colour)| (first_chunk(time), colour)).peekable();
-        let mut colour = 0;
+        let first_chunk = |index: usize| {
+            let chunk = |time: i32| (time + ticks_to_paper(frame)).max(0) as usize / CHUNK_TICKS;
+            colours.get(index).map_or(usize::MAX, |&(time, _)| chunk(time))
+        };
+        // The next change, and the colour until then.
+        let (mut next, mut chunk, mut colour) = (1, first_chunk(1), colours[0].1);
+        if chunk == usize::MAX && self.borders == [colour; HEIGHT] {
+            return;
+        }
         for (y, (row, drawn)) in rows.iter_mut().zip(&mut self.borders).enumerate() {
             let start = y * line_chunks;
-            while let Some((_, next)) = changes.next_if(|&(chunk, _)| chunk <= start) {
-                colour = next;
+            while chunk <= start {
+                (colour, next, chunk) = (colours[next].1, next + 1, first_chunk(next + 1));
             }
-            if changes.peek().is_none_or(|&(chunk, _)| chunk >= start + CHUNKS) {
-                if drawn.replace(colour) != Some(colour) {
+            if chunk >= start + CHUNKS {
+                if std::mem::replace(drawn, colour) != colour {
                     paint_border(y, row, |_| colour);
                 }
                 continue;
             }
             // Twice as long as a line, so that every fill can have the same length.
             let mut chunks = [colour; CHUNKS * 2];
-            while let Some((chunk, next)) = changes.next_if(|&(chunk, _)| chunk < start + CHUNKS) {
-                colour = next;
+            while chunk < start + CHUNKS {
+                colour = colours[next].1;
                 chunks[chunk - start..][..CHUNKS].fill(colour);
+                (next, chunk) = (next + 1, first_chunk(next + 1));
             }
             paint_border(y, row, |chunk| chunks[chunk]);
-            *drawn = None;
+            *drawn = STRIPED;
         }
     }
 }

@@ -45,6 +45,7 @@ impl<M: Memory> Spectrum<M> {
         // A format with no clock is taken at any instruction, so it must not resume under INT.
         self.now =
             snapshot.frame_ticks.map_or(M::FRAME.line_ticks, |ticks| ticks % M::FRAME.ticks());
+        self.board.follow_beam(self.now);
         // Most files give a halted Z80 as about to halt. Under INT, it would wake and halt again.
         let registers = &mut self.cpu.registers;
         let is_woken = registers.iff1 && self.now < self.board.interrupt.end;

@@ -1,7 +1,7 @@
 //! What the ULA reads from the screen, and when.
 //!
-//! The frame's picture is latched rather than drawn as time passes: the screen is copied when the
-//! frame starts, and a write also changes the copy wherever the beam has yet to fetch. The times
+//! The frame's picture is latched rather than drawn as time passes: the screen is copied just ahead
+//! of the paper, and a write also changes the copy wherever the beam has yet to fetch. The times
 //! are Ivan Kosarev's, which his `screen_timing` tapes check.
 //!
 //! "Paper time" counts from the frame's first wait state. The ULA reads cells 2n and 2n+1 of line
@@ -24,6 +24,10 @@ const FLASH_FRAMES: u64 = 16;
 /// The first byte of a pair of cells is on the bus this long after their paper time.
 const FIRST_READ_TICKS: u32 = 3;
 
+/// A program that flips screens under the beam may do so on every line, so only this many lines
+/// are copied at a time once it has.
+const LINES_AFTER_FLIP: usize = 8;
+
 /// One scanline's bytes, as the beam fetched them.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Line {
@@ -35,6 +39,10 @@ pub struct Line {
 pub struct Ula {
     pub port_fe: u8,
     pub lines: [Line; LINES],
+    /// How many of `lines` have been copied in this frame.
+    latched: usize,
+    /// When `follow_beam` next has work to do.
+    pub due: u32,
     /// The border's colours in this frame, each with the paper time at which it was written.
     pub borders: Vec<(i32, u8)>,
     /// The screens shown in this frame: the paper time from which each was, and its place in RAM.
@@ -46,6 +54,8 @@ impl Default for Ula {
         Self {
             port_fe: 0,
             lines: [Line::default(); LINES],
+            latched: 0,
+            due: 0,
             borders: vec![(i32::MIN, 0)],
             screens: Vec::new(),
         }
@@ -82,17 +92,18 @@ impl Line {
 
 impl Ula {
     pub fn begin_frame<M: Memory>(&mut self, memory: &M) {
-        self.copy_lines(0, memory.screen());
+        self.latched = 0;
         self.borders.clear();
         self.border_changed(i32::MIN);
         self.screens.clear();
         self.screens.push((i32::MIN, memory.screen_offset()));
     }
 
-    fn copy_lines(&mut self, first: usize, screen: &[u8]) {
-        for (y, line) in self.lines.iter_mut().enumerate().skip(first) {
-            line.copy_from(screen, y, 0);
+    pub fn latch_up_to(&mut self, end: usize, screen: &[u8]) {
+        for y in self.latched..end.min(LINES) {
+            self.lines[y].copy_from(screen, y, 0);
         }
+        self.latched = end.clamp(self.latched, LINES);
     }
 
     #[inline(always)]
@@ -113,8 +124,13 @@ impl Ula {
             }
         } else if offset < SCREEN_BYTES {
             let top = (offset - BITMAP_BYTES) / COLUMNS * 8;
-            for y in (top..top + 8).rev().take_while(|&y| time < fetch_time::<M>(y, column)) {
-                self.lines[y].attributes[column] = value;
+            if time < fetch_time::<M>(top + 7, column) {
+                let line_ticks = M::FRAME.line_ticks;
+                let since = (time - fetch_time::<M>(top, column) + line_ticks as i32).max(0);
+                let fetched = (since as u32 / line_ticks) as usize;
+                for line in &mut self.lines[top..top + 8][fetched..] {
+                    line.attributes[column] = value;
+                }
             }
         }
     }
@@ -122,9 +138,9 @@ impl Ula {
     pub fn screen_flipped<M: Memory>(&mut self, time: i32, memory: &M) {
         self.screens.push((time, memory.screen_offset()));
         let y = time.max(0) as usize / M::FRAME.line_ticks as usize;
-        if let Some(line) = self.lines.get_mut(y) {
-            line.copy_from(memory.screen(), y, first_unfetched::<M>(y, time));
-            self.copy_lines(y + 1, memory.screen());
+        if y < self.latched {
+            self.lines[y].copy_from(memory.screen(), y, first_unfetched::<M>(y, time));
+            self.latched = y + 1;
         }
     }
 }
@@ -133,6 +149,26 @@ impl<M: Memory> Board<M> {
     #[inline(always)]
     pub fn paper_time(&self, now: u32) -> i32 {
         now as i32 - (M::FRAME.first_wait + self.lateness) as i32
+    }
+
+    /// Keeps the latch a line ahead of the beam, which is more than any instruction takes. Above
+    /// and below the paper, it lets the CPU treat all RAM alike.
+    #[inline(never)]
+    pub fn follow_beam(&mut self, now: u32) {
+        let line_ticks = M::FRAME.line_ticks;
+        let line_above = M::FRAME.first_wait + self.lateness - line_ticks;
+        let lines_needed = now.checked_sub(line_above).map_or(0, |t| t / line_ticks + 1) as usize;
+        if self.ula.latched < lines_needed {
+            let end = if self.ula.latched == 0 { LINES } else { lines_needed + LINES_AFTER_FLIP };
+            self.ula.latch_up_to(end, self.memory.screen());
+        }
+        let below_paper = line_above + (PAPER_LINES + 1) * line_ticks;
+        self.memory.share((line_above..below_paper).contains(&now));
+        self.ula.due = match self.ula.latched {
+            LINES if now >= below_paper => u32::MAX,
+            LINES => below_paper,
+            latched => line_above + latched as u32 * line_ticks,
+        };
     }
 
     pub fn flash_inverted(&self) -> bool {

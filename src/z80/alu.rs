@@ -15,13 +15,19 @@ pub const COPIED: u8 = 0x28;
 const A: usize = Registers::A;
 
 /// Sign, zero, bits 3 and 5, and parity, by value.
-static LOGIC: [u8; 256] = by_value(Derived::Logic);
+const LOGIC: &[u8; 256] = &by_value(Derived::Logic);
 /// All but carry, by the result of `INC` and of `DEC`.
-static INCREMENTED: [u8; 256] = by_value(Derived::Increment);
-static DECREMENTED: [u8; 256] = by_value(Derived::Decrement);
+const INCREMENTED: &[u8; 256] = &by_value(Derived::Increment);
+const DECREMENTED: &[u8; 256] = &by_value(Derived::Decrement);
+
+const SIGNED: &[u8; 256] = &by_value(Derived::Nothing);
+/// Half carry, overflow and carry, by the carries into bits 4 to 8.
+const CARRIED: &[u8; 256] = &by_value(Derived::Carries);
 
 #[derive(Clone, Copy)]
 enum Derived {
+    Nothing,
+    Carries,
     Logic,
     Increment,
     Decrement,
@@ -32,14 +38,19 @@ const fn by_value(kind: Derived) -> [u8; 256] {
     let mut index = 0;
     while index < 256 {
         let value = index as u8;
-        table[index] = sign_zero_copied(value)
-            | match kind {
-                Derived::Logic => flag(value.count_ones().is_multiple_of(2), PARITY),
-                Derived::Increment => flag(value & 15 == 0, HALF) | flag(value == 0x80, PARITY),
-                Derived::Decrement => {
-                    flag(value & 15 == 15, HALF) | flag(value == 0x7F, PARITY) | SUBTRACT
-                }
-            };
+        let common = sign_zero_copied(value);
+        table[index] = match kind {
+            Derived::Nothing => common,
+            // Overflow is a carry into bit 7 or out of it, but not both.
+            Derived::Carries => value << 4 & HALF | (value >> 1 ^ value >> 2) & PARITY | value >> 4,
+            Derived::Logic => common | flag(value.count_ones().is_multiple_of(2), PARITY),
+            Derived::Increment => {
+                common | flag(value & 15 == 0, HALF) | flag(value == 0x80, PARITY)
+            }
+            Derived::Decrement => {
+                common | flag(value & 15 == 15, HALF) | flag(value == 0x7F, PARITY) | SUBTRACT
+            }
+        };
         index += 1;
     }
     table
@@ -99,13 +110,24 @@ impl Registers {
         self.set_flags(flags);
     }
 
+    /// Adds 1 or -1 to a pair, by its high byte.
+    #[inline(always)]
+    pub(super) fn step_pair(&mut self, high: usize, by: i8) {
+        let (low, carry) = self.byte(high + 1).overflowing_add_signed(by);
+        self.set_byte(high + 1, low);
+        if carry {
+            std::hint::cold_path();
+            self.set_byte(high, self.byte(high).wrapping_add_signed(by));
+        }
+    }
+
     /// INC, or DEC if `down`.
     #[inline(always)]
     pub(super) fn count(&mut self, value: u8, down: bool) -> u8 {
         let (result, flags) = if down {
-            (value.wrapping_sub(1), &DECREMENTED)
+            (value.wrapping_sub(1), DECREMENTED)
         } else {
-            (value.wrapping_add(1), &INCREMENTED)
+            (value.wrapping_add(1), INCREMENTED)
         };
         self.set_flags(self.flags() & CARRY | flags[usize::from(result)]);
         result
@@ -206,7 +228,7 @@ impl Registers {
         self.memptr = self.pair(Self::H).wrapping_add(1);
         let (low, low_flags) = operate(self.byte(Self::L), operand as u8, self.flags() & CARRY);
         let (high, flags) = operate(self.byte(Self::H), (operand >> 8) as u8, low_flags & CARRY);
-        self.set_pair(Self::H, u16::from_be_bytes([high, low]));
+        self.set_pair(Self::H, u16::from_le_bytes([low, high]));
         self.set_flags(flags & (low_flags | !ZERO));
     }
 }
@@ -227,10 +249,8 @@ pub fn subtract(a: u8, b: u8, carry: u8) -> (u8, u8) {
 
 #[inline(always)]
 fn arithmetic_flags(a: u8, b: u8, wide: u32) -> u8 {
-    // Each bit is the carry into that bit. Overflow is a carry into bit 7 or out of it, not both.
     let carries = u32::from(a ^ b) ^ wide;
-    let overflow = (carries >> 5 ^ carries >> 6) as u8 & PARITY;
-    logic_flags(wide as u8) & !PARITY | carries as u8 & HALF | overflow | (wide >> 8) as u8 & CARRY
+    SIGNED[usize::from(wide as u8)] | CARRIED[carries as usize >> 4 & 31]
 }
 
 /// RLC, RRC, RL, RR, SLA, SRA, SLL or SRL, by number: the result, and the bit that fell out.

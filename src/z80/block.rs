@@ -4,7 +4,7 @@
 use super::alu::{self, CARRY, COPIED, HALF, PARITY, SIGN, SUBTRACT, ZERO, flag};
 use super::core::Core;
 use super::{Bus, Probe};
-use crate::signal::Registers;
+use crate::signal::{Interests, Registers};
 
 const A: usize = Registers::A;
 const B: usize = Registers::B;
@@ -45,22 +45,45 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
         flags & !COPIED | (self.pc >> 8) as u8 & COPIED
     }
 
-    /// LDI, LDD, LDIR or LDDR.
+    /// LDI, LDD, LDIR or LDDR. Passes that nothing could come between are made here, with the
+    /// pairs in host registers.
     #[inline(always)]
     pub fn block_copy(&mut self, opcode: u8) {
-        let source = self.advance(H, direction(opcode));
-        let target = self.advance(D, direction(opcode));
-        let more = self.advance(B, -1) != 1;
-        let value = self.read(source);
-        self.write(target, value);
-        self.idle(target, 2);
+        let [mut source, mut target, mut count] = [H, D, B].map(|high| self.regs.pair(high));
         let kept = self.regs.flags() & (SIGN | ZERO | CARRY);
-        let flags = if more && repeats(opcode) {
-            self.repeat(target, kept | PARITY)
-        } else {
-            kept | flag(more, PARITY) | leaked_flags(value.wrapping_add(self.regs.byte(A)))
+        let flags = loop {
+            let (value, written) = (self.read(source), target);
+            self.write(written, value);
+            self.idle(written, 2);
+            source = source.wrapping_add_signed(direction(opcode));
+            target = target.wrapping_add_signed(direction(opcode));
+            count = count.wrapping_sub(1);
+            if count == 0 || !repeats(opcode) {
+                let leaked = leaked_flags(value.wrapping_add(self.regs.byte(A)));
+                break kept | flag(count != 0, PARITY) | leaked;
+            }
+            let flags = self.repeat(written, kept | PARITY);
+            if !self.runs_again(opcode) {
+                break flags;
+            }
+            self.fetch();
+            self.fetch();
         };
+        self.regs.set_pair(H, source);
+        self.regs.set_pair(D, target);
+        self.regs.set_pair(B, count);
         self.regs.set_flags(flags);
+    }
+
+    /// Whether this ED instruction is next, with no poll or report due first. It may have
+    /// overwritten itself.
+    #[inline(always)]
+    fn runs_again(&self, opcode: u8) -> bool {
+        self.clock.now < self.clock.deadline
+            && !self.probe.wants(Interests::STRAIGHT)
+            && !self.probe.stopped()
+            && self.bus.peek(self.pc) == 0xED
+            && self.bus.peek(self.pc.wrapping_add(1)) == opcode
     }
 
     /// CPI, CPD, CPIR or CPDR.

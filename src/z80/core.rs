@@ -55,7 +55,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
     #[inline(always)]
     pub fn next_refresh(&self) -> u16 {
-        u16::from_be_bytes([self.regs.i, self.r()])
+        u16::from_le_bytes([self.r(), self.regs.i])
     }
 
     /// Ends the slice, so that interrupts are looked at when this instruction ends.
@@ -156,7 +156,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     #[inline(always)]
     pub fn idle_after_fetch(&mut self, ticks: u32) {
         let r = count_r(self.regs.r, self.fetches.wrapping_sub(1));
-        self.idle(u16::from_be_bytes([self.regs.i, r]), ticks);
+        self.idle(u16::from_le_bytes([r, self.regs.i]), ticks);
     }
 
     #[inline(always)]

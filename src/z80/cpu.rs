@@ -4,7 +4,6 @@ use std::hash::{Hash, Hasher};
 
 use super::alu::PARITY;
 use super::core::{Core, StepSoFar};
-use super::execute::Next;
 use super::waiting::{Input, Loops};
 use super::{Bus, Clock, Probe};
 use crate::signal::{Deferral, Flow, Interests, Register, Registers, Verdict};
@@ -94,8 +93,8 @@ impl Cpu {
             let deferral = std::mem::take(&mut core.regs.deferral);
             let sampling = std::mem::take(&mut core.loops.repeated);
             let interrupt = poll.interrupt && core.regs.iff1;
-            let first = if let Deferral::Prefix(prefix) = deferral {
-                prefix
+            if deferral == Deferral::AfterPrefix {
+                // Nothing comes between a prefix and what follows it.
             } else if std::mem::take(&mut self.nmi) {
                 self.stall = 0;
                 core.accept_nmi();
@@ -113,16 +112,13 @@ impl Cpu {
             } else if core.regs.halted {
                 core.stay_halted();
                 continue;
-            } else {
-                if sampling {
-                    core.skip_sampling();
-                }
-                core.fetch()
-            };
+            } else if sampling {
+                core.skip_sampling();
+            }
             if interrupt || self.nmi || self.stall > 0 {
                 core.poll_next();
             }
-            core.run_to_deadline(first);
+            core.run_to_deadline();
         }
 
         let waited = core.step.waited;
@@ -138,20 +134,18 @@ impl Cpu {
 }
 
 impl<B: Bus, P: Probe> Core<'_, B, P> {
+    /// The loop has one way in. With a second, the compiler loads much of the CPU's state before
+    /// every instruction.
     #[inline(always)]
-    fn run_to_deadline(&mut self, mut opcode: u8) {
+    fn run_to_deadline(&mut self) {
         loop {
-            opcode = match self.dispatch(opcode) {
-                Next::Opcode(opcode) => opcode,
-                Next::Done(flow) => {
-                    self.end_step(flow);
-                    if self.clock.now >= self.clock.deadline {
-                        return;
-                    }
-                    self.begin_step();
-                    self.fetch()
+            if let Some(flow) = self.dispatch() {
+                self.end_step(flow);
+                if self.clock.now >= self.clock.deadline {
+                    return;
                 }
-            };
+                self.begin_step();
+            }
         }
     }
 
@@ -193,7 +187,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             // Mode 0 executes the byte. Nothing on these machines offers any opcode but an RST.
             0 => u16::from(data & 0x38),
             1 => IM1_HANDLER,
-            _ => self.read_word(u16::from_be_bytes([self.regs.i, data])),
+            _ => self.read_word(u16::from_le_bytes([data, self.regs.i])),
         };
         self.jump(handler);
         self.end_step(Flow::Interrupt);

@@ -9,20 +9,16 @@ const B: usize = Registers::B;
 const D: usize = Registers::D;
 const H: usize = Registers::H;
 
-pub enum Next {
-    Done(Flow),
-    /// A DD or FD prefix had no effect on this opcode, which has been fetched.
-    Opcode(u8),
-}
-
 impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
+    /// Gives nothing for a DD or FD that has no effect on the instruction that it starts.
     #[inline(always)]
-    pub fn dispatch(&mut self, opcode: u8) -> Next {
+    pub fn dispatch(&mut self) -> Option<Flow> {
+        let opcode = self.fetch();
         seq_macro::seq!(OPCODE in 0..=255 {
             #[allow(unreachable_patterns, reason = "the two prefixes share one copy of their code")]
             match opcode {
                 0xDD | 0xFD => self.execute_indexed(opcode),
-                #(OPCODE => Next::Done(self.execute::<OPCODE>()),)*
+                #(OPCODE => Some(self.execute::<OPCODE>()),)*
             }
         })
     }
@@ -37,7 +33,7 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
         match OPCODE {
             0x00 => {}
             0x08 => {
-                let af = u16::from_be_bytes([self.regs.byte(A), self.regs.flags()]);
+                let af = u16::from_le_bytes([self.regs.flags(), self.regs.byte(A)]);
                 let alternate = std::mem::replace(&mut self.regs.alternates[0], af);
                 self.set_stack_pair(3, H, alternate);
             }
@@ -133,8 +129,8 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
             }
             0xD3 => {
                 let (low, a) = (self.operand(), self.regs.byte(A));
-                self.regs.memptr = u16::from_be_bytes([a, low.wrapping_add(1)]);
-                self.output(u16::from_be_bytes([a, low]), a);
+                self.regs.memptr = u16::from_le_bytes([low.wrapping_add(1), a]);
+                self.output(u16::from_le_bytes([low, a]), a);
             }
             0xDB => {
                 let port = u16::from_le_bytes([self.operand(), self.regs.byte(A)]);

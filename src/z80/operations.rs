@@ -66,7 +66,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     #[inline(always)]
     pub fn push_pair(&mut self, pair: u8, hl: usize) {
         self.idle_after_fetch(1);
-        let af = u16::from_be_bytes([self.regs.byte(A), self.regs.flags()]);
+        let af = u16::from_le_bytes([self.regs.flags(), self.regs.byte(A)]);
         self.push(if pair == 3 { af } else { self.data_pair(pair, hl) });
     }
 
@@ -77,9 +77,13 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     }
 
     #[inline(always)]
-    pub fn count_pair(&mut self, pair: u8, hl: usize, by: i16) {
+    pub fn count_pair(&mut self, pair: u8, hl: usize, by: i8) {
         self.idle_after_fetch(2);
-        self.load_pair(pair, hl, self.data_pair(pair, hl).wrapping_add_signed(by));
+        match pair {
+            3 => self.regs.sp = self.regs.sp.wrapping_add_signed(by.into()),
+            2 => self.regs.step_pair(hl, by),
+            _ => self.regs.step_pair(usize::from(pair) * 2, by),
+        }
     }
 
     #[inline(always)]
@@ -106,7 +110,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     #[inline(always)]
     pub fn store_a(&mut self, address: u16) {
         let a = self.regs.byte(A);
-        self.regs.memptr = u16::from_be_bytes([a, (address as u8).wrapping_add(1)]);
+        self.regs.memptr = u16::from_le_bytes([(address as u8).wrapping_add(1), a]);
         self.write(address, a);
     }
 

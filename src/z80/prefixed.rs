@@ -2,13 +2,21 @@
 
 use super::alu::{self, CARRY, PARITY, flag};
 use super::core::Core;
-use super::execute::Next;
 use super::operations::MEMORY;
 use super::{Bus, Probe};
 use crate::signal::{Deferral, Flow, Registers};
 
 const A: usize = Registers::A;
 const H: usize = Registers::H;
+
+/// Whether a DD or FD can change what an opcode does.
+const IS_INDEXABLE: &[bool; 256] = seq_macro::seq!(OPCODE in 0..=255 {
+    &[#(matches!(
+        OPCODE,
+        0x09 | 0x19 | 0x21..=0x26 | 0x29..=0x2E | 0x34..=0x36 | 0x39 | 0x40..=0x75 | 0x77..=0xBF
+            | 0xCB | 0xE1 | 0xE3 | 0xE5 | 0xE9 | 0xF9
+    ),)*]
+});
 
 impl<B: Bus, P: Probe> Core<'_, B, P> {
     /// CB: rotates, shifts and single bits.
@@ -36,14 +44,23 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
     /// DD and FD: IX or IY stands for HL, its halves for H and L, and `(IX+d)` for `(HL)`.
     #[inline(always)]
-    pub fn execute_indexed(&mut self, prefix: u8) -> Next {
+    pub fn execute_indexed(&mut self, prefix: u8) -> Option<Flow> {
+        let opcode = self.bus.peek(self.pc);
+        if !IS_INDEXABLE[usize::from(opcode)] {
+            if !matches!(opcode, 0xDD | 0xFD) {
+                return None;
+            }
+            // Memory full of prefixes must not keep the run from ending.
+            self.defer(Deferral::AfterPrefix);
+            return Some(Flow::Straight);
+        }
+        self.fetch();
+        self.regs.q = 0;
         let index = if prefix == 0xDD { Registers::IXH } else { Registers::IYH };
-        let opcode = self.fetch();
         let (y, pair) = (opcode >> 3 & 7, opcode >> 4 & 3);
         let (target, source) = (usize::from(y), usize::from(opcode & 7));
         let half =
             |register: usize| if register & 6 == H { index + (register & 1) } else { register };
-        let q = std::mem::take(&mut self.regs.q);
         let mut flow = Flow::Straight;
         match opcode {
             0x09 | 0x19 | 0x29 | 0x39 => self.add_pair(pair, index),
@@ -85,7 +102,6 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
                 let operand = self.read(address);
                 self.regs.operate(y, operand);
             }
-            0x76 => return Next::Opcode(opcode),
             0x40..=0x7F => self.regs.set_byte(half(target), self.regs.byte(half(source))),
             0x80..=0xBF => self.regs.operate(y, self.regs.byte(half(source))),
             0xCB => {
@@ -105,14 +121,9 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             0xE5 => self.push_pair(2, index),
             0xE9 => flow = self.jump_to_pair(index),
             0xF9 => flow = self.load_sp(index),
-            // Memory full of prefixes must not keep the run from ending.
-            0xDD | 0xFD => self.defer(Deferral::Prefix(opcode)),
-            _ => {
-                self.regs.q = q;
-                return Next::Opcode(opcode);
-            }
+            _ => {}
         }
-        Next::Done(flow)
+        Some(flow)
     }
 
     #[inline(always)]
@@ -200,7 +211,10 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
                 self.defer(Deferral::AfterIff2Read);
             }
             0x67 | 0x6F => self.rotate_digits(opcode == 0x6F),
-            0xA0 | 0xA8 | 0xB0 | 0xB8 => self.block_copy(opcode),
+            // These two move most of a game's bytes, so each has a copy of its own.
+            0xA0 => self.block_copy(0xA0),
+            0xB0 => self.block_copy(0xB0),
+            0xA8 | 0xB8 => self.block_copy(opcode),
             0xA1 | 0xA9 | 0xB1 | 0xB9 => self.block_compare(opcode),
             0xA2 | 0xAA | 0xB2 | 0xBA => self.block_input(opcode),
             0xA3 | 0xAB | 0xB3 | 0xBB => self.block_output(opcode),

@@ -15,7 +15,7 @@ pub use spectrum::SpectrumSnapshot;
 
 use super::reader::{put_word, word};
 use super::{Format, printable};
-use crate::signal::{Deferral, Model, Register, Registers};
+use crate::signal::{Model, Register, Registers};
 
 const BANK_BYTES: usize = 0x4000;
 
@@ -123,14 +123,10 @@ impl Layout {
     }
 }
 
-/// For a format that knows only whole instructions: a `HALT` or prefix in progress is run again.
+/// For a format that knows only whole instructions: a `HALT` in progress is run again.
 fn between_instructions(registers: &Registers) -> Registers {
     let mut registers = registers.clone();
-    let in_prefix = matches!(registers.deferral, Deferral::Prefix(_));
-    if in_prefix {
-        registers.r = registers.r & 0x80 | registers.r.wrapping_sub(1) & 0x7F;
-    }
-    if in_prefix || registers.halted {
+    if registers.halted {
         registers.pc = registers.pc.wrapping_sub(1);
     }
     registers
