@@ -32,7 +32,7 @@ pub struct Flicker {
     #[arg(long)]
     json: bool,
     /// Write a page with the wrong pixels and the race against the beam
-    #[arg(long, value_name = "F.html")]
+    #[arg(long, value_name = "F.html", value_parser = super::output_file(&["html", "htm"]))]
     report: Option<PathBuf>,
     #[command(flatten)]
     start: Start,

@@ -13,9 +13,11 @@ mod run;
 mod terminal;
 mod test;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// An expectation failed, a wait ran out, or flicker was found.
@@ -75,6 +77,17 @@ impl Command {
             Self::Man(arguments) => completions::man(arguments),
         }
     }
+}
+
+/// Parses the name of a file to write. A slip such as `--report game.tap` must not destroy the game.
+fn output_file(extensions: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| {
+        let is_fit = path.extension().is_none_or(|found| {
+            extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension))
+        });
+        ensure!(is_fit || !path.is_file(), "it exists, and is not a .{} file", extensions[0]);
+        Ok(path)
+    })
 }
 
 /// The whole command line's grammar.

@@ -29,7 +29,7 @@ pub struct Profiling {
     #[arg(long, conflicts_with = "json")]
     folded: bool,
     /// Write a page with each routine's scanlines and the cells redrawn
-    #[arg(long, value_name = "F.html")]
+    #[arg(long, value_name = "F.html", value_parser = super::output_file(&["html", "htm"]))]
     report: Option<PathBuf>,
     #[command(flatten)]
     start: Start,

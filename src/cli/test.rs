@@ -41,7 +41,7 @@ pub struct Test {
     #[arg(long)]
     update: bool,
     /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = super::output_file(&["xml"]))]
     junit: Option<PathBuf>,
     /// How many tests to run at once [default: one for each core]
     #[arg(short, long, value_name = "N")]

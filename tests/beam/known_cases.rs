@@ -16,6 +16,10 @@ fn each_case_has_its_known_verdict_routines_and_lateness() {
         };
         let (folder, program) =
             (Folder::new(), if machine == "zx48" { "case.tap" } else { "case.ams" });
+        for part in ["cells", "clear", "each", "think", "tiles"] {
+            folder
+                .copy(&format!("tests/beam/cases/parts/{part}.asm"), &format!("parts/{part}.asm"));
+        }
         folder.assemble(
             program,
             &fs::read_to_string(project_file("tests/beam/cases").join(file)).unwrap(),

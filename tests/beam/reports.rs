@@ -63,3 +63,18 @@ fn a_report_that_cannot_be_written_is_an_error() {
     let ran = ZX.build().command("profile", &["--report", "start.play/page.html"]);
     ran.assert_status(2).assert_says("page.html");
 }
+
+#[test]
+fn a_report_never_replaces_a_file_of_another_kind() {
+    let program = ZX.build();
+    let game = program.folder.read("game.bin");
+    for (command, option) in [("flicker", "--report"), ("profile", "--report"), ("test", "--junit")]
+    {
+        program
+            .folder
+            .beamstep(&[command, option, "game.bin"])
+            .assert_status(2)
+            .assert_says("it exists");
+    }
+    assert_eq!(program.folder.read("game.bin"), game);
+}

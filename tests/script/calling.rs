@@ -49,8 +49,8 @@ fn a_halted_program_goes_on_waiting_after_a_call() {
 fn a_routine_can_be_called_on_a_cpc_that_has_not_booted() {
     let mut cpc = beamstep::Emulator::new(Model::Cpc464).unwrap();
     cpc.poke(0x4000, &[0x87, 0xC9]);
-    // ADD takes a microsecond, and RET three less its last wait.
-    assert!((14..=16).contains(&cpc.call("$4000").unwrap()));
+    // ADD takes a microsecond, and RET three. The second call starts between two.
+    assert_eq!([cpc.call("$4000").unwrap(), cpc.call("$4000").unwrap()], [16, 16]);
 }
 
 #[test]

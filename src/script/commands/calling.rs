@@ -23,13 +23,14 @@ pub fn call(args: &mut Args) -> Result<Action> {
         );
         let was_halted = run.machine().registers().halted;
         let mut call = enter(run, place.address)?;
-        let start = run.machine().now();
+        let start = call.next_fetch(run.machine().now());
         if !waiting::watch(run, frames, &mut call, |_| true)? {
             return Err(
                 run.ran_out(format!("`{}` did not return within {frames} frames", routine.0))
             );
         }
-        run.session.elapsed = Some(run.machine().now() - start - call.interrupt_ticks);
+        run.session.elapsed =
+            Some(call.next_fetch(run.machine().now()) - start - call.interrupt_ticks);
         if was_halted && call.interrupt_ticks == 0 {
             // The program is still owed the interrupt that its HALT was waiting for.
             run.machine_mut().set_register(Register::Pc, call.home.0.wrapping_sub(1));
@@ -53,16 +54,25 @@ fn enter(run: &mut Run, address: u16) -> Result<Call> {
     machine.poke(top, &pc.to_le_bytes());
     machine.set_register(Register::Sp, top);
     machine.set_register(Register::Pc, address);
-    Ok(Call { home: (pc, sp), interrupted: None, interrupt_ticks: 0 })
+    let fetch_ticks = if machine.model().family() == Family::Cpc { 4 } else { 1 };
+    Ok(Call { home: (pc, sp), fetch_ticks, interrupted: None, interrupt_ticks: 0 })
 }
 
 /// Waits for the return. A place in the program is a PC with its SP.
 struct Call {
     home: (u16, u16),
+    /// A CPC starts each instruction on a microsecond, so the wait for that is part of the one before.
+    fetch_ticks: Ticks,
     /// Where an interrupt handler that is running will return to, and when it began.
     interrupted: Option<((u16, u16), Ticks)>,
     /// Left out of `elapsed`, which would otherwise depend on where in the frame the call fell.
     interrupt_ticks: Ticks,
+}
+
+impl Call {
+    fn next_fetch(&self, time: Ticks) -> Ticks {
+        time.next_multiple_of(self.fetch_ticks)
+    }
 }
 
 impl Observer for Call {
@@ -77,7 +87,7 @@ impl Observer for Call {
                 self.interrupted = Some(((step.pc, registers.sp.wrapping_add(2)), step.start));
             }
             Some((resumption, since)) if place == resumption => {
-                self.interrupt_ticks += step.end - since;
+                self.interrupt_ticks += self.next_fetch(step.end) - self.next_fetch(since);
                 self.interrupted = None;
             }
             _ if place == self.home => return Verdict::Stop,
