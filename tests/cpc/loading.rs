@@ -1,4 +1,4 @@
-//! Tapes and AMSDOS files, started through the real firmware.
+//! Tapes, AMSDOS files and snapshots, started through the real firmware.
 
 use crate::common::Folder;
 
@@ -82,4 +82,23 @@ fn an_amsdos_binary_starts_unless_it_would_cover_the_firmware() {
         folder.run(&lines).assert_status(0);
     }
     folder.run("load b.ams").assert_status(2).assert_says("&B100 to &BFFF");
+}
+
+#[test]
+fn a_snapshot_brings_its_crtc_unless_the_user_names_one() {
+    let folder = Folder::new();
+    folder.run("machine cpc464 --crtc 1\nwait 100\nsnapshot a.sna").assert_status(0);
+    // Only type 1 reads 255 from R31.
+    let ask = "load a.sna\ntype \"out &bc00,31:?\\\"r\\\";inp(&bf00)\\n\"\nwait 10\nprint text";
+    folder.run(ask).assert_says("r 255");
+    folder.run(&format!("machine cpc464 --crtc 0\n{ask}")).assert_says("r 0");
+}
+
+#[test]
+fn a_snapshot_from_the_middle_of_a_frame_goes_on_as_the_machine_would_have() {
+    let folder = Folder::new();
+    let go_on = "wait 100\nprint pc\nprint hl\nprint beam.t\nprint text";
+    let start = "machine cpc6128\ntype \"1 ?time;:goto 1\\nrun\\n\"\nwait 54321 t";
+    let first = folder.run(&format!("{start}\nsnapshot a.sna\n{go_on}"));
+    assert_eq!(first.printed(), folder.run(&format!("load a.sna\n{go_on}")).printed());
 }

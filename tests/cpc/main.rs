@@ -10,3 +10,4 @@ mod picture;
 mod ports;
 mod random_programs;
 mod rig;
+mod sound;

@@ -62,12 +62,18 @@ impl Operator {
 
 /// The user's choices, and for the rest, the hardware on which a snapshot was taken.
 fn with_snapshot_choices(options: &Options, media: &Media) -> Options {
-    let Media::Snapshot(Snapshot::Spectrum(snapshot)) = media else { return options.clone() };
-    options.or(&Options {
-        timing: snapshot.timing,
-        issue: snapshot.issue,
-        ay: snapshot.ay.is_some(),
-        ..Options::default()
+    options.or(&match media {
+        Media::Snapshot(Snapshot::Spectrum(snapshot)) => Options {
+            timing: snapshot.timing,
+            issue: snapshot.issue,
+            ay: snapshot.ay.is_some(),
+            ..Options::default()
+        },
+        Media::Snapshot(Snapshot::Cpc(snapshot)) => Options {
+            crtc: snapshot.counters.and_then(|counters| counters.crtc_type),
+            ..Options::default()
+        },
+        _ => Options::default(),
     })
 }
 
