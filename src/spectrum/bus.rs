@@ -22,7 +22,7 @@ pub struct Wiring<'a, M> {
 
 impl<M: Memory> Board<M> {
     #[inline(always)]
-    pub fn cycle_start(&self, now: u32, address: u16) -> u32 {
+    fn cycle_start(&self, now: u32, address: u16) -> u32 {
         if self.memory.is_contended(address) {
             cold_path();
             return self.waits.cycle_start(now);

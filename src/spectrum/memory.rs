@@ -9,6 +9,7 @@ use crate::hardware::Spec;
 
 pub const BANK_BYTES: usize = 0x4000;
 pub const SCREEN_BYTES: usize = 6912;
+pub type Screen = [u8; SCREEN_BYTES];
 
 /// The banks at $4000, $8000 and $C000 of a 128K that has just started. A 48K's RAM goes by them.
 const FIRST_BANKS: [u8; 3] = [5, 2, 0];
@@ -77,8 +78,8 @@ pub trait Memory: Clone + Hash + Send + Sync + 'static {
     }
 
     #[inline]
-    fn screen(&self) -> &[u8] {
-        &self.ram()[self.screen_offset()..][..SCREEN_BYTES]
+    fn screen(&self) -> &Screen {
+        self.ram()[self.screen_offset()..].first_chunk().expect("a bank holds a screen")
     }
 }
 

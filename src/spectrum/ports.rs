@@ -55,13 +55,11 @@ impl<M: Memory> Board<M> {
     /// any port that looks like contended memory for just that.
     #[inline(always)]
     pub fn io_end(&self, now: u32, port: u16) -> u32 {
-        let start = self.cycle_start(now, port);
-        if is_ula(port) {
-            self.waits.cycle_start(start + 1) + 3
-        } else if self.memory.is_contended(port) {
-            self.waits.idle_end(start + 1, 3)
-        } else {
-            start + IO_TICKS
+        match (self.memory.is_contended(port), is_ula(port)) {
+            (false, false) => now + IO_TICKS,
+            (false, true) => self.waits.cycle_start(now + 1) + 3,
+            (true, false) => self.waits.idle_end(now, IO_TICKS),
+            (true, true) => self.waits.idle_end(now, 2) + 2,
         }
     }
 

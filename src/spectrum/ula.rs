@@ -10,7 +10,7 @@
 use super::Board;
 use super::bus::IDLE_BUS;
 use super::contention::PAPER_LINES;
-use super::memory::{Memory, SCREEN_BYTES};
+use super::memory::{Memory, SCREEN_BYTES, Screen};
 use super::ports::BORDER;
 use super::render::PAPER;
 use crate::signal::{Fetch, Plane, Ticks};
@@ -84,7 +84,7 @@ fn first_unfetched<M: Memory>(y: usize, time: i32) -> usize {
 
 impl Line {
     #[inline(always)]
-    fn copy_from(&mut self, screen: &[u8], y: usize, column: usize) {
+    fn copy_from(&mut self, screen: &Screen, y: usize, column: usize) {
         self.bitmap[column..].copy_from_slice(&screen[bitmap_offset(y)..][column..COLUMNS]);
         self.attributes[column..].copy_from_slice(&screen[attribute_offset(y)..][column..COLUMNS]);
     }
@@ -99,9 +99,14 @@ impl Ula {
         self.screens.push((i32::MIN, memory.screen_offset()));
     }
 
-    pub fn latch_up_to(&mut self, end: usize, screen: &[u8]) {
-        for y in self.latched..end.min(LINES) {
-            self.lines[y].copy_from(screen, y, 0);
+    pub fn latch_up_to(&mut self, end: usize, screen: &Screen) {
+        if (self.latched, end) == (0, LINES) {
+            // By rows of cells, the compiler works out every address.
+            for (row, lines) in self.lines.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                (0..8).for_each(|y| lines[y].copy_from(screen, row * 8 + y, 0));
+            }
+        } else {
+            (self.latched..end.min(LINES)).for_each(|y| self.lines[y].copy_from(screen, y, 0));
         }
         self.latched = end.clamp(self.latched, LINES);
     }

@@ -1,6 +1,7 @@
 //! The unprefixed instructions. Decoding is written once, and specialised for each opcode.
 
 use super::core::Core;
+use super::waiting::Delay;
 use super::{Bus, Probe};
 use crate::signal::{Deferral, Flow, Registers};
 
@@ -44,19 +45,14 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
                 let place = self.pc.wrapping_sub(1);
                 flow = self.jump_relative(count != 0);
                 if self.pc == place {
-                    self.skip_delay(B, true);
+                    self.skip_delay(B, Delay::Djnz);
                 }
             }
             0x18 => flow = self.jump_relative(true),
             0x20 => {
-                let before = self.pc.wrapping_sub(2);
+                let jump = self.pc.wrapping_sub(1);
                 flow = self.jump_relative(self.regs.condition(0));
-                if self.pc == before
-                    && let opcode @ (0x05 | 0x0D | 0x15 | 0x1D | 0x25 | 0x2D | 0x3D) =
-                        self.bus.peek(before)
-                {
-                    self.skip_delay(usize::from(opcode >> 3), false);
-                }
+                self.skip_countdown(jump, Delay::DecJr);
             }
             0x28 | 0x30 | 0x38 => flow = self.jump_relative(self.regs.condition(y & 3)),
             0x01 | 0x11 | 0x21 | 0x31 => {
@@ -110,7 +106,12 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
             }
             0xC5 | 0xD5 | 0xE5 | 0xF5 => self.push_pair(pair, H),
             0xC3 => flow = self.jump_absolute(true),
-            0xC2 | 0xCA | 0xD2 | 0xDA | 0xE2 | 0xEA | 0xF2 | 0xFA => {
+            0xC2 => {
+                let jump = self.pc.wrapping_sub(1);
+                flow = self.jump_absolute(self.regs.condition(0));
+                self.skip_countdown(jump, Delay::DecJp);
+            }
+            0xCA | 0xD2 | 0xDA | 0xE2 | 0xEA | 0xF2 | 0xFA => {
                 flow = self.jump_absolute(self.regs.condition(y));
             }
             0xCD => flow = self.call(true),

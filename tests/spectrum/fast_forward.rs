@@ -23,7 +23,7 @@ const SAMPLERS: [&str; 7] = [
 fn timing_edges(model: Model, sampler: &str, fast_forward: bool) -> Machine {
     let source = format!(
         " ld hl,$c000\n ld c,0\n\
-         next: ld a,9\ndelay: dec a\n jr nz,delay\n ld b,5\n djnz $\n ld b,l\n\
+         next: ld a,9\ndelay: dec a\n jr nz,delay\n ld d,4\nmore: dec d\n jp nz,more\n ld b,5\n djnz $\n ld b,l\n\
          sample: {sampler}\n\
          edge: ld a,c\n cpl\n ld c,a\n\
          timeout: push af\n pop de\n ld a,r\n xor e\n add a,b\n add a,(hl)\n ld (hl),a\n inc l\n jr next"

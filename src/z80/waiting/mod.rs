@@ -25,6 +25,14 @@ pub struct Input {
     pub value: u8,
 }
 
+/// `DJNZ $`, or a `DEC r` with a `JR NZ` or a `JP NZ` back to it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Delay {
+    Djnz,
+    DecJr,
+    DecJp,
+}
+
 /// The sampling loops met so far. It is a cache, and no part of the state.
 #[derive(Clone, Debug)]
 pub struct Loops {
@@ -73,25 +81,47 @@ impl Loops {
 }
 
 impl<B: Bus, P: Probe> Core<'_, B, P> {
-    /// Skips all but the last pass of `DJNZ $`, or of `DEC r` and a `JR NZ` back to it. The jump
-    /// has just been taken.
+    /// Skips all but the last pass, if the conditional jump that has just been taken from the
+    /// address `jump` goes back to a `DEC r` just before it.
     #[inline(always)]
-    pub(super) fn skip_delay(&mut self, counter: usize, djnz: bool) {
+    pub(super) fn skip_countdown(&mut self, jump: u16, kind: Delay) {
+        if self.pc == jump.wrapping_sub(1)
+            && let opcode @ (0x05 | 0x0D | 0x15 | 0x1D | 0x25 | 0x2D | 0x3D) =
+                self.bus.peek(self.pc)
+        {
+            self.skip_delay(usize::from(opcode >> 3), kind);
+        }
+    }
+
+    /// Skips all but the last pass of a delay loop. Its jump has just been taken.
+    #[inline(always)]
+    pub(super) fn skip_delay(&mut self, counter: usize, kind: Delay) {
         let (pc, refresh) = (self.pc, self.next_refresh());
-        let operand = pc.wrapping_add(if djnz { 1 } else { 2 });
-        let skippable = self.may_skip_both([pc, operand]) && (!djnz || self.bus.may_skip(refresh));
+        let (bytes, fetches, unhindered) = match kind {
+            Delay::Djnz => (2, 1, 13),
+            Delay::DecJr => (3, 2, 16),
+            Delay::DecJp => (4, 2, 14),
+        };
+        let last = pc.wrapping_add(bytes - 1);
+        let skippable =
+            self.may_skip_both([pc, last]) && (kind != Delay::Djnz || self.bus.may_skip(refresh));
         if !skippable || self.probe.wants(Interests::STRAIGHT) {
             return;
         }
+        // Where a loop may be skipped, a cycle's time does not depend on its address.
         let mut pass = self.clock;
         self.bus.fetch(&mut pass, pc, refresh);
-        if djnz {
+        if kind == Delay::Djnz {
             self.bus.idle(&mut pass, refresh, 1);
         } else {
-            self.bus.fetch(&mut pass, operand.wrapping_sub(1), refresh);
+            self.bus.fetch(&mut pass, pc, refresh);
         }
-        self.bus.read(&mut pass, operand);
-        self.bus.idle(&mut pass, operand, 5);
+        self.bus.read(&mut pass, last);
+        if kind == Delay::DecJp {
+            self.bus.read(&mut pass, last);
+        } else {
+            self.bus.idle(&mut pass, last, 5);
+        }
         let period = pass.now - self.clock.now;
 
         // One more instruction must run before the deadline, to leave the flags right.
@@ -102,7 +132,6 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             passes = room / period;
         }
         self.regs.set_byte(counter, count.wrapping_sub(passes as u8));
-        let (fetches, unhindered) = if djnz { (1, 13) } else { (2, 16) };
         self.fetches = self.fetches.wrapping_add(passes * fetches);
         self.cycle(passes * unhindered, |_, clock| clock.now += passes * period);
     }
@@ -120,7 +149,8 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         value
     }
 
-    /// Skips the passes of the loop around the last `IN` that would read the same value again.
+    /// Skips the passes of the loop around the last `IN` that would read the same value again, and
+    /// if it can the one after, but for its read. It ends before the deadline.
     #[inline(always)]
     pub(super) fn skip_sampling(&mut self) {
         if self.try_to_skip_sampling().is_none() {
@@ -147,19 +177,45 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
         // A whole pass must run after the last one skipped, to leave the flags right.
         let gap = sampling.gap;
-        let until = steady.until.min(self.clock.deadline.saturating_sub(gap + LONGEST_IO_TICKS));
-        let most = sampling.passes_left(self.regs).saturating_sub(1);
+        let latest = self.clock.deadline.saturating_sub(gap + LONGEST_IO_TICKS);
+        let (until, most) =
+            (steady.until.min(latest), sampling.passes_left(self.regs).saturating_sub(1));
         let (passes, end) = self.bus.sample_until(self.clock.now, gap, input.port, until, most);
+        sampling.count(self.regs, passes);
+        let last_flags = sampling.flags_after_pass(self.regs, input.port).filter(|_| end < latest);
+        let (fetches, ticks) = (sampling.fetches, sampling.unhindered_ticks);
+        if let Some(flags) = last_flags {
+            sampling.count(self.regs, 1);
+            self.regs.set_byte(Registers::F, flags);
+        }
         if passes > 0 {
-            sampling.count(self.regs, passes);
-            self.fetches = self.fetches.wrapping_add(passes * sampling.fetches);
-            self.cycle(passes * sampling.unhindered_ticks, |_, clock| clock.now = end);
+            self.fetches = self.fetches.wrapping_add(passes * fetches);
+            self.cycle(passes * ticks, |_, clock| clock.now = end);
             self.bus.skipped_inputs(passes);
             self.loops.earn(passes);
             self.end_step(Flow::Polled);
             self.begin_step();
         }
+        if last_flags.is_some() {
+            self.fetches = self.fetches.wrapping_add(fetches);
+            self.clock.now += gap;
+            self.repeat_input(input.port);
+        }
         Some(())
+    }
+
+    /// The I/O cycle of the `IN` before the PC, and what it does with the value.
+    #[inline(always)]
+    fn repeat_input(&mut self, port: u16) {
+        const IN_A: u8 = 0xDB;
+        let value = self.input(port);
+        self.last_input.value = value;
+        if self.bus.peek(self.pc.wrapping_sub(2)) == IN_A {
+            self.regs.set_byte(Registers::A, value);
+        } else {
+            let opcode = self.bus.peek(self.pc.wrapping_sub(1));
+            self.regs.receive(usize::from(opcode >> 3 & 7), value);
+        }
     }
 
     #[inline(always)]

@@ -30,6 +30,8 @@ pub struct Counter {
     step: u8,
     /// By the counter's value: the passes that will be made before the loop is left.
     passes: [u8; 256],
+    /// By the counter's value: F after one pass.
+    flags: [u8; 256],
 }
 
 /// What is known of the code after an `IN`, from one kind of state.
@@ -116,7 +118,6 @@ impl Sampling {
         }
         let step = first.registers.byte(register).wrapping_sub(registers.byte(register));
         self.mask &= !bits_of(register);
-        self.counter = Some(Counter { register, step, passes: [0; 256] });
 
         let pass_from = |count: u8, flags: u8| {
             let mut before = registers.clone();
@@ -145,11 +146,14 @@ impl Sampling {
             })
         });
         self.mask &= !(State::from(disturbed) << (Registers::F * 8));
+        let flags = std::array::from_fn(|count| {
+            passes[count].as_ref().map_or(0, |pass| pass.registers.flags())
+        });
         let passes = std::array::from_fn(|count| {
             let counts = (0..255u8).map(|pass| (count as u8).wrapping_add(step.wrapping_mul(pass)));
             counts.take_while(|&count| goes_on[usize::from(count)]).count() as u8
         });
-        self.counter = Some(Counter { register, step, passes });
+        self.counter = Some(Counter { register, step, passes, flags });
         true
     }
 
@@ -184,6 +188,14 @@ impl Sampling {
         self.counter.as_ref().map_or(u32::MAX, |counter| {
             counter.passes[usize::from(registers.byte(counter.register))].into()
         })
+    }
+
+    /// F after the next pass, if the loop counts, always reads one port, and will make that pass.
+    #[inline(always)]
+    pub fn flags_after_pass(&self, registers: &Registers, port: u16) -> Option<u8> {
+        let counter = self.counter.as_ref().filter(|_| self.port_changes(port) == 0)?;
+        let count = usize::from(registers.byte(counter.register));
+        (counter.passes[count] > 0).then_some(counter.flags[count])
     }
 
     #[inline(always)]
