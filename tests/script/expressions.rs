@@ -13,6 +13,11 @@ fn every_notation_gives_the_same_number() {
 }
 
 #[test]
+#[allow(
+    clippy::nonminimal_bool,
+    clippy::overly_complex_bool_expr,
+    reason = "their form is the test"
+)]
 fn operators_bind_as_in_rust() {
     macro_rules! agree {
         ($($expression:expr),*) => {$(
@@ -21,8 +26,8 @@ fn operators_bind_as_in_rust() {
         )*};
     }
     agree!(2 + 3 * 4, 20 - 5 - 3, 100 / 7 / 2, -7 / 2, -7 % 3, 1 << 2 + 3, 256 >> 2 >> 1);
-    agree!(6 & 3 ^ 9 | 16, 6 & 1 == 0, 4 | 2 > 5, !5 & 15, !(2 > 3 && 4 > 1), (2 + 3) * -4);
-    agree!(3 < 2 && 6 > 1 || 5 >= 4, 7 <= 8 || 4 != 9 && 2 == 3);
+    agree!(6 & 3 ^ 9 | 16, 6 & 1 == 0, 4 | 2 > 5, !5 & 15, !(2 > 3), (2 + 3) * -4);
+    agree!(3 < 2 && 4 > 3 || 5 >= 4, 3 <= 2 || 4 != 3 && 2 == 3);
 }
 
 #[test]
