@@ -41,7 +41,10 @@ fn acknowledge_start(now: u32) -> u32 {
 /// How far the CPU can run before the video circuits need attention, in T-states of the frame.
 #[derive(Clone)]
 pub struct Schedule {
-    forecast: Forecast,
+    /// It is made when a write first needs it.
+    forecast: Option<Forecast>,
+    /// In microseconds since power-on.
+    vertical_event: u64,
     /// When an interrupt, VSYNC or the frame's end could come.
     next_event: u32,
     /// For each block of memory: a write before this is sure to be ahead of the beam. Each is
@@ -59,7 +62,13 @@ impl Default for Schedule {
     fn default() -> Self {
         let safe_until =
             std::array::from_fn(|block| if block < VIDEO_BLOCKS { 0 } else { u32::MAX });
-        Self { forecast: Forecast::default(), next_event: 0, safe_until, has_safe_blocks: false }
+        Self {
+            forecast: None,
+            vertical_event: 0,
+            next_event: 0,
+            safe_until,
+            has_safe_blocks: false,
+        }
     }
 }
 
@@ -86,15 +95,15 @@ impl Board {
 
     /// Makes the schedule afresh. It goes on holding while the chips only count.
     pub fn look_ahead(&mut self) {
-        let forecast = self.video.forecast();
-        let vertical_event = self.clock_time(forecast.vertical_event * TICKS_PER_MICROSECOND);
+        self.schedule.vertical_event = self.video.next_vertical_event();
+        let vertical_event = self.next_vertical_event();
         let interrupt = self.video.earliest_interrupt() * TICKS_PER_MICROSECOND;
         self.schedule.next_event = match self.video.gate_array.interrupt {
             _ if self.video.frame_has_ended() => 0,
             Some(_) => vertical_event,
             None => vertical_event.min(self.clock_time(interrupt + INTERRUPT_SEEN_TICKS)),
         };
-        self.schedule.forecast = forecast;
+        self.schedule.forecast = None;
     }
 
     /// For when the CRTC has been written, or the frame's clock has gone back.
@@ -110,7 +119,7 @@ impl Board {
 
     /// VSYNC stays as it is until then.
     pub fn next_vertical_event(&self) -> u32 {
-        self.clock_time(self.schedule.forecast.vertical_event * TICKS_PER_MICROSECOND)
+        self.clock_time(self.schedule.vertical_event * TICKS_PER_MICROSECOND)
     }
 
     #[inline(never)]
@@ -126,7 +135,8 @@ impl Board {
         if !self.fast_forward {
             return self.refresh(now, output);
         }
-        let (forecast, microsecond) = (&self.schedule.forecast, self.microsecond(now));
+        let microsecond = self.microsecond(now);
+        let forecast = self.schedule.forecast.get_or_insert_with(|| self.video.forecast());
         let block = usize::from(offset) / BLOCK_BYTES;
         let block_fetch = forecast.first_fetch((block * BLOCK_BYTES) as u16, BLOCK_BYTES as u16);
         if microsecond <= block_fetch {

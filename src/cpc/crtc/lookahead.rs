@@ -155,6 +155,12 @@ impl Crtc {
         !self.past_last_row || self.recently_shown != 0
     }
 
+    /// Every address from which it could go on counting.
+    #[inline]
+    pub fn addresses_held(&self) -> [u16; 3] {
+        [self.address, self.row_address, self.registers.start_address()]
+    }
+
     /// How paper will be fetched until the next vertical event, if it is row by row.
     #[inline]
     pub fn rows(&self) -> Option<Rows> {

@@ -8,22 +8,39 @@ const WORDS_PER_LAP: u16 = 0x400;
 const WORDS_PER_PAGE: u32 = 0x1000;
 
 /// Promises that hold until the CRTC is written. Times are microseconds, and never too late.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Forecast {
-    /// The first moment at which VSYNC could change, or the CRTC or the monitor start a frame.
-    pub vertical_event: u64,
+    vertical_event: u64,
     /// What is fetched before then.
     paper: Paper,
     line_start: u64,
     line_length: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 enum Paper {
     None,
     Rows(Rows),
-    #[default]
-    Unknown,
+    /// Any order at all, but the address only ever counts on from one of these, a word a microsecond.
+    Onward {
+        addresses: [u16; 3],
+        now: u64,
+    },
+}
+
+/// How far an address must count, at least, to reach any of these bytes.
+#[inline]
+fn words_between(address: u16, offset: u16, bytes: u16) -> u32 {
+    let page_start = u32::from(offset >> 14) * WORDS_PER_PAGE;
+    let words_to_page = page_start.wrapping_sub(address.into()) % (4 * WORDS_PER_PAGE);
+    let words_ahead = (offset / 2).wrapping_sub(address) % WORDS_PER_LAP;
+    if u32::from(address) / WORDS_PER_PAGE != page_start / WORDS_PER_PAGE {
+        words_to_page
+    } else if words_ahead + bytes / 2 > WORDS_PER_LAP {
+        0
+    } else {
+        words_ahead.into()
+    }
 }
 
 impl Forecast {
@@ -34,7 +51,11 @@ impl Forecast {
         let Rows { address, width, height, scanline, count } = match self.paper {
             Paper::None => return self.vertical_event,
             Paper::Rows(rows) => rows,
-            Paper::Unknown => return 0,
+            Paper::Onward { addresses, now } => {
+                let times =
+                    addresses.map(|address| now + u64::from(words_between(address, offset, bytes)));
+                return times.into_iter().fold(self.vertical_event, u64::min);
+            }
         };
         let page_of = |words: u32| (u32::from(address) + words) / WORDS_PER_PAGE;
         let pages_ahead = u32::from(offset >> 14).wrapping_sub(page_of(0)) % 4;
@@ -56,14 +77,21 @@ impl Forecast {
 }
 
 impl Video {
+    /// The first moment at which VSYNC could change, or the CRTC or the monitor start a frame.
+    #[inline]
+    pub fn next_vertical_event(&self) -> u64 {
+        let time_out = self.monitor.earliest_time_out().max(self.now + 1);
+        time_out.min(self.now + u64::from(self.crtc.time_to_vertical_event()))
+    }
+
     #[inline]
     pub fn forecast(&self) -> Forecast {
         let crtc = &self.crtc;
-        let time_out = self.monitor.earliest_time_out().max(self.now + 1);
+        let onward = || Paper::Onward { addresses: crtc.addresses_held(), now: self.now };
         Forecast {
-            vertical_event: time_out.min(self.now + u64::from(crtc.time_to_vertical_event())),
+            vertical_event: self.next_vertical_event(),
             paper: match crtc.may_show_paper() {
-                true => crtc.rows().map_or(Paper::Unknown, Paper::Rows),
+                true => crtc.rows().map_or_else(onward, Paper::Rows),
                 false => Paper::None,
             },
             line_start: self.now.saturating_sub(crtc.counters.column.into()),

@@ -54,7 +54,7 @@ impl Video {
         for _ in 0..SETTLING_FRAMES {
             let limit = video.now + FRAME_LIMIT_LINES * LINE_MICROSECONDS;
             while !video.frame_has_ended() && video.now < limit {
-                video.catch_up(video.forecast().vertical_event, &mut feed);
+                video.catch_up(video.next_vertical_event(), &mut feed);
             }
             frame_end = video.take_frame_end().unwrap_or(video.now);
         }
