@@ -16,6 +16,8 @@ pub struct Head {
     length: u64,
     /// The level of the next pulse.
     level: bool,
+    /// The level of the last, which a block may have set the next to repeat.
+    last_level: bool,
     route: Route,
     /// None before the block has begun.
     part: Option<usize>,
@@ -66,6 +68,7 @@ impl Head {
     /// What follows the current run.
     #[inline]
     pub fn next(&mut self, tape: &Tape, model: Model, is_wanted: bool) -> Cue {
+        self.last_level = !self.level;
         loop {
             let block = tape.blocks().get(self.route.block);
             let Some(block) = block.filter(|_| self.idle_steps < MAX_IDLE_STEPS) else {
@@ -145,7 +148,7 @@ impl Head {
 
     /// The level rests low, so a last pulse that was low needs a high one first to close it.
     fn come_to_rest(&mut self, cue: Cue) -> Cue {
-        let is_open = std::mem::take(&mut self.in_signal) && self.level;
+        let is_open = std::mem::take(&mut self.in_signal) && !self.last_level;
         if is_open { Cue::Pulse(true, MILLISECOND) } else { cue }
     }
 }

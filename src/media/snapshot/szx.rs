@@ -20,6 +20,7 @@ const MACHINES: [&str; 17] = [
     "clone, the Pentagon 1024", "48K for NTSC", "128Ke",
 ];
 
+const CREATOR: [u8; 4] = *b"CRTR";
 const CPU: [u8; 4] = *b"Z80R";
 const PORTS: [u8; 4] = *b"SPCR";
 const PAGE: [u8; 4] = *b"RAMP";
@@ -58,7 +59,7 @@ pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<SpectrumSnapshot> {
     let mut snapshot = SpectrumSnapshot::for_machine(machine, notes)?;
     snapshot.timing = Some(if flags & LATE_TIMING != 0 { Timing::Late } else { Timing::Early });
 
-    let mut pages = [None; 8];
+    let (mut pages, mut is_swapped) = ([None; 8], false);
     let content_end = end_before_padding(bytes);
     while reader.offset() < content_end {
         let start = reader.clone();
@@ -66,6 +67,7 @@ pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<SpectrumSnapshot> {
             match (tag, body) {
                 // Only a bank's last page is unpacked, however many the file has.
                 (PAGE, [_, _, bank @ 0..8, ..]) => pages[usize::from(*bank)] = Some(body),
+                (CREATOR, _) => is_swapped = swaps_a_and_f(body),
                 _ => read_chunk(tag, Reader::new(body), &mut snapshot)?,
             }
             Ok(())
@@ -85,12 +87,25 @@ pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<SpectrumSnapshot> {
             None => bail!("it is cut short: the file ends at byte {end} without RAM page {bank}"),
         }
     }
+    for pair in [Af, AltAf].into_iter().filter(|_| is_swapped) {
+        snapshot.registers.set(pair, snapshot.registers.get(pair).swap_bytes());
+    }
     // Most emulators leave a halted PC on the `HALT`.
     let pc = snapshot.registers.pc;
     if snapshot.registers.halted && snapshot.peek(pc).is_none_or(|opcode| opcode == HALT) {
         snapshot.registers.pc = pc.wrapping_add(1);
     }
     Ok(snapshot)
+}
+
+/// Fuse's library did so up to its version 0.5.0.
+fn swaps_a_and_f(creator: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(creator);
+    text.split_once("libspectrum: ").is_some_and(|(_, version)| {
+        let numbers =
+            version.split(['.', '\n', '\0']).map_while(|number| number.parse::<u8>().ok());
+        numbers.take(3).le([0, 5, 0])
+    })
 }
 
 fn read_page(page: &[u8], snapshot: &mut SpectrumSnapshot) -> Result<()> {
