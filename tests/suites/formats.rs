@@ -58,6 +58,9 @@ fn the_snapshots_have_the_registers_that_fuse_finds() {
         let pairs: Vec<_> = pairs.collect();
         assert!(pairs.len() >= 12, "{dump}");
         for (register, value) in pairs {
+            // Fuse leaves a halted PC on the `HALT`.
+            let past_halt = u16::from(register == Register::Pc && snapshot.registers().halted);
+            let value = value.wrapping_add(past_halt);
             assert_eq!(snapshot.registers().get(register), value, "{register:?} in {name}");
         }
     }

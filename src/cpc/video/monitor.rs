@@ -33,6 +33,8 @@ pub struct Monitor {
     /// Lines since the frame's start.
     line: u16,
     timed_out: bool,
+    /// Only a frame's first vertical sync sets the line, or a stream of them would never let it end.
+    has_flown_back: bool,
     /// When a frame ended that nobody has taken yet.
     pub frame_end: Option<u64>,
     /// The frame in progress, and below the beam the one before.
@@ -46,6 +48,7 @@ impl Default for Monitor {
             next_left: LINE_PIXELS,
             line: 0,
             timed_out: true,
+            has_flown_back: false,
             frame_end: None,
             scanlines: Box::new([Scanline::DARK; HEIGHT]),
         }
@@ -131,7 +134,7 @@ impl Monitor {
     /// The gate array starts the monitor's own vertical sync at the end of an HSYNC, so it is the
     /// line that starts nearest to that which has a fixed number.
     pub fn start_flyback(&mut self, now: u64) {
-        if self.line < FLYBACK_LINES {
+        if self.line < FLYBACK_LINES && !std::mem::replace(&mut self.has_flown_back, true) {
             let next_is_nearer = self.next_line() - now < LINE_MICROSECONDS / 2;
             self.line = u16::from(RESYNC_HSYNCS) - u16::from(next_is_nearer);
         }
@@ -142,6 +145,7 @@ impl Monitor {
         let swept = usize::from((self.line + 1).saturating_sub(FIRST_VISIBLE_LINE));
         self.scanlines.iter_mut().skip(swept).for_each(|line| line.clear(&Look::DARK, 0));
         (self.line, self.timed_out, self.frame_end) = (0, timed_out, Some(now));
+        self.has_flown_back = false;
     }
 
     /// The frame cannot time out before this microsecond.
