@@ -10,6 +10,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod layers;
 
 use std::env;
 use std::fs;
@@ -30,7 +31,11 @@ fn main() {
             Ok(())
         })
     };
-    let trials = pages.chain([project_file("README.md")]).map(trial).collect();
+    let mut trials: Vec<_> = pages.chain([project_file("README.md")]).map(trial).collect();
+    trials.push(Trial::test("imports_point_down", || {
+        layers::assert_imports_point_down();
+        Ok(())
+    }));
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 
