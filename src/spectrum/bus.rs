@@ -3,6 +3,7 @@
 use std::hint::cold_path;
 
 use super::Board;
+use super::contention::Waits;
 use super::memory::{BANK_BYTES, Memory};
 use crate::audio::Mixer;
 use crate::signal::Ticks;
@@ -15,21 +16,14 @@ pub const IDLE_BUS: u8 = 0xFF;
 pub struct Wiring<'a, M> {
     pub board: &'a mut Board<M>,
     pub mixer: &'a mut Mixer,
+    /// The board's. As a copy, it is loaded only where a cycle has to wait.
+    pub waits: Waits,
     pub limit: u32,
     pub interrupt_end: u32,
     pub fast_forward: bool,
 }
 
 impl<M: Memory> Board<M> {
-    #[inline(always)]
-    fn cycle_start(&self, now: u32, address: u16) -> u32 {
-        if self.memory.is_contended(address) {
-            cold_path();
-            return self.waits.cycle_start(now);
-        }
-        now
-    }
-
     /// Brings the chips up to an instruction's end. Gives the time by which to do so again.
     #[inline(always)]
     pub fn keep_up(&mut self, now: u32, r: u8) -> u32 {
@@ -60,6 +54,15 @@ impl<M: Memory> Board<M> {
 
 impl<M: Memory> Wiring<'_, M> {
     #[inline(always)]
+    fn cycle_start(&self, now: u32, address: u16) -> u32 {
+        if self.board.memory.is_contended(address) {
+            cold_path();
+            return self.waits.cycle_start(now);
+        }
+        now
+    }
+
+    #[inline(always)]
     fn notice_flip(&self, clock: &mut Clock) {
         if self.board.memory.paging().is_some() {
             clock.deadline = clock.deadline.min(self.board.ula.due);
@@ -70,13 +73,13 @@ impl<M: Memory> Wiring<'_, M> {
 impl<M: Memory> Bus for Wiring<'_, M> {
     #[inline(always)]
     fn fetch(&mut self, clock: &mut Clock, address: u16, _refresh: u16) -> u8 {
-        clock.now = self.board.cycle_start(clock.now, address) + 4;
+        clock.now = self.cycle_start(clock.now, address) + 4;
         self.board.memory.read(address)
     }
 
     #[inline(always)]
     fn read(&mut self, clock: &mut Clock, address: u16) -> u8 {
-        clock.now = self.board.cycle_start(clock.now, address) + 3;
+        clock.now = self.cycle_start(clock.now, address) + 3;
         self.board.memory.read(address)
     }
 
@@ -97,7 +100,7 @@ impl<M: Memory> Bus for Wiring<'_, M> {
         // Without its low byte, a refresh address costs nothing to work out.
         if self.board.memory.is_contended(address & 0xFF00) {
             cold_path();
-            clock.now = self.board.waits.idle_end(clock.now, ticks);
+            clock.now = self.waits.idle_end(clock.now, ticks);
         } else {
             clock.now += ticks;
         }

@@ -26,7 +26,8 @@ impl<M: Memory> Spectrum<M> {
     ) {
         let (board, mixer, fast_forward) =
             (&mut self.board, &mut output.mixer, self.config.fast_forward);
-        let mut wiring = Wiring { board, mixer, limit, interrupt_end, fast_forward };
+        let mut wiring =
+            Wiring { waits: board.waits, board, mixer, limit, interrupt_end, fast_forward };
         self.now = self.cpu.run(&mut wiring, probe, self.now);
         self.board.keep_up(self.now, self.cpu.registers.r);
     }

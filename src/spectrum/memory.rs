@@ -85,6 +85,7 @@ pub trait Memory: Clone + Hash + Send + Sync + 'static {
 
 /// The 48K's map as one array, ROM included, so that an offset is an address.
 #[derive(Clone, Hash)]
+#[repr(C)]
 pub struct Flat {
     bytes: [u8; 0x10000],
     /// Addresses are contended from here on, if they are read as signed.
@@ -160,6 +161,7 @@ const RAM_BYTES: usize = RAM_BANKS * BANK_BYTES;
 
 /// The 128K's eight banks of RAM, and then its two ROMs. The odd banks are contended.
 #[derive(Clone, Hash)]
+#[repr(C)]
 pub struct Paged {
     bytes: [u8; RAM_BYTES + 2 * BANK_BYTES],
     /// For each quarter of the map, what to add to an address to find its byte.

@@ -35,16 +35,18 @@ pub type Spectrum128 = Spectrum<Paged>;
 const AY_DIVIDER: u32 = 2;
 
 #[derive(Clone)]
+#[repr(C)]
 pub struct Spectrum<M> {
+    board: Board<M>,
     cpu: Cpu,
     /// T-states since the interrupt.
     now: u32,
     config: Config,
-    board: Board<M>,
 }
 
-/// All that the CPU is wired to.
+/// All that the CPU is wired to. Memory comes first, so that one host register points at both.
 #[derive(Clone, Hash)]
+#[repr(C)]
 struct Board<M> {
     memory: M,
     ula: Ula,

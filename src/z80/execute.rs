@@ -14,7 +14,8 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
     /// Gives nothing for a DD or FD that has no effect on the instruction that it starts.
     #[inline(always)]
     pub fn dispatch(&mut self) -> Option<Flow> {
-        let opcode = self.fetch();
+        // Each arm makes the fetch cycle itself, which then merges with its other cycles' sums.
+        let opcode = self.bus.peek(self.pc);
         seq_macro::seq!(OPCODE in 0..=255 {
             #[allow(unreachable_patterns, reason = "the two prefixes share one copy of their code")]
             match opcode {
@@ -29,6 +30,7 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
         // An opcode's fields are xxyyyzzz, and a pair's number is the top two bits of y.
         let (y, z) = (OPCODE >> 3 & 7, OPCODE & 7);
         let (target, source, pair) = (usize::from(y), usize::from(z), y >> 1);
+        self.fetch();
         let q = std::mem::take(&mut self.regs.q);
         let mut flow = Flow::Straight;
         match OPCODE {

@@ -45,6 +45,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     /// DD and FD: IX or IY stands for HL, its halves for H and L, and `(IX+d)` for `(HL)`.
     #[inline(always)]
     pub fn execute_indexed(&mut self, prefix: u8) -> Option<Flow> {
+        self.fetch();
         let opcode = self.bus.peek(self.pc);
         if !IS_INDEXABLE[usize::from(opcode)] {
             if !matches!(opcode, 0xDD | 0xFD) {
