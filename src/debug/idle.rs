@@ -15,6 +15,10 @@ const POLLING_PASS_TICKS: Ticks = 32;
 const LONGEST_PASS_TICKS: Ticks = 128;
 /// How many jumps of inner loops a waiting loop may hold.
 const MOST_INNER_JUMPS: u32 = 64;
+/// A loop that has changed its registers for this many passes is only counting, and is then looked
+/// at only now and then.
+const COUNTING_PASSES: u32 = 2;
+const UNWATCHED_PASSES: u32 = 32;
 const UNDISTURBED: Ticks = Ticks::MAX;
 
 /// A stretch of waiting.
@@ -35,6 +39,8 @@ pub struct Idle {
     disturbed_at: Ticks,
     port_reads: u32,
     last_port: u16,
+    /// Passes of the last loop since it showed any sign of waiting.
+    counted: u32,
     rests: u32,
     latest: Rest,
 }
@@ -43,7 +49,7 @@ pub struct Idle {
 #[derive(Clone, Copy, Debug, Default)]
 struct Lap {
     head: Option<u16>,
-    registers: ([u32; 12], [u16; 4]),
+    registers: (u128, u64),
     port_reads: u32,
     port: u16,
     since: Ticks,
@@ -55,7 +61,16 @@ impl Idle {
     /// With `sync`, the program rests for an instant whenever the PC gets there, and nowhere else.
     pub fn new(sync: Option<u16>) -> Self {
         let (loops, latest) = Default::default();
-        Self { sync, loops, disturbed_at: 0, port_reads: 0, last_port: 0, rests: 0, latest }
+        Self {
+            sync,
+            loops,
+            disturbed_at: 0,
+            port_reads: 0,
+            last_port: 0,
+            counted: 0,
+            rests: 0,
+            latest,
+        }
     }
 
     /// What it must be told.
@@ -81,7 +96,7 @@ impl Idle {
 
     /// If the step ends in a rest, gives how many more T-states are now known to be waiting. They
     /// may reach back before the step, since a loop takes a while to show what it is.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, step: &Step, registers: &Registers) -> Option<Ticks> {
         if let Some(sync) = self.sync {
             return (registers.pc == sync).then(|| self.rest(step.end, step.end, sync));
@@ -125,15 +140,27 @@ impl Idle {
         self.disturbed_at = self.disturbed_at.min(time);
     }
 
-    #[inline]
+    #[inline(always)]
     fn looped(&mut self, step: &Step, registers: &Registers) -> Option<Ticks> {
         if std::mem::replace(&mut self.disturbed_at, UNDISTURBED) != UNDISTURBED {
             (self.loops[0].head, self.loops[1].head) = (None, None);
             return None;
         }
+        let tight = &self.loops[0];
+        let is_same = tight.head == Some(registers.pc) && tight.port_reads == self.port_reads;
+        self.counted = if is_same && tight.passes == 0 { self.counted.wrapping_add(1) } else { 0 };
+        if self.counted > COUNTING_PASSES && !self.counted.is_multiple_of(UNWATCHED_PASSES) {
+            self.loops[1].other_jumps += 1;
+            return None;
+        }
+        self.compare_laps(step, registers)
+    }
+
+    #[inline(never)]
+    fn compare_laps(&mut self, step: &Step, registers: &Registers) -> Option<Ticks> {
         let now = Lap {
             head: Some(registers.pc),
-            registers: (registers.bytes, registers.alternates),
+            registers: packed(registers),
             port_reads: self.port_reads,
             port: self.last_port,
             since: step.end,
@@ -163,6 +190,13 @@ impl Idle {
         }
         end - std::mem::replace(&mut self.latest.end, end)
     }
+}
+
+/// The registers that a waiting loop might change, as numbers that are quick to compare.
+#[inline]
+fn packed(registers: &Registers) -> (u128, u64) {
+    let bytes = registers.bytes.iter().fold(0, |all, &byte| all << 8 | u128::from(byte));
+    (bytes, registers.alternates.iter().fold(0, |all, &pair| all << 16 | u64::from(pair)))
 }
 
 impl Lap {

@@ -228,26 +228,31 @@ impl<M: Memory> Board<M> {
         // A write that starts just before a cell's paper time ends this long after it.
         const WRITE_END_TICKS: i32 = 2;
         let origin = self.frame_start + Ticks::from(M::FRAME.first_wait + self.lateness);
+        let pair = |y: usize, column: usize, end: usize, screen: usize| {
+            let fetch = |plane, offset: usize| Fetch {
+                time: origin + (fetch_time::<M>(y, column) + WRITE_END_TICKS) as Ticks,
+                pair_ticks: PAIR_TICKS as u8,
+                offset: (screen + offset + column) as u32,
+                length: (end - column) as u16,
+                x: (PAPER.x + column * 8) as i16,
+                y: (PAPER.y + y) as i16,
+                plane,
+            };
+            [fetch(Plane::Bitmap, bitmap_offset(y)), fetch(Plane::Attribute, attribute_offset(y))]
+        };
         let mut screens = self.ula.screens.as_slice();
+        if let &[(_, screen)] = screens {
+            return fetches.extend((0..LINES).flat_map(|y| pair(y, 0, COLUMNS, screen)));
+        }
         for y in 0..LINES {
             let mut column = 0;
             while let [(_, screen), later @ ..] = screens
                 && column < COLUMNS
             {
                 let end = later.first().map_or(COLUMNS, |&(time, _)| first_unfetched::<M>(y, time));
-                let planes =
-                    [(Plane::Bitmap, bitmap_offset(y)), (Plane::Attribute, attribute_offset(y))];
-                fetches.extend(planes.into_iter().filter(|_| end > column).map(
-                    |(plane, offset)| Fetch {
-                        time: origin + (fetch_time::<M>(y, column) + WRITE_END_TICKS) as Ticks,
-                        pair_ticks: PAIR_TICKS as u8,
-                        offset: (screen + offset + column) as u32,
-                        length: (end - column) as u16,
-                        x: (PAPER.x + column * 8) as i16,
-                        y: (PAPER.y + y) as i16,
-                        plane,
-                    },
-                ));
+                if end > column {
+                    fetches.extend(pair(y, column, end, *screen));
+                }
                 column = column.max(end);
                 if end < COLUMNS {
                     screens = later;

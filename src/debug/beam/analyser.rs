@@ -216,7 +216,12 @@ impl Analyser {
                 self.changes.set_seen(id, seen);
                 continue;
             };
-            let lasting_to = if self.delays.is_some() { 0 } else { at.time };
+            // A pulse that the beam misses matters only to the cure.
+            let known_ticks = self.delays.as_ref().map_or(Ticks::MAX, |delays| {
+                let is_regular = !change.is_attribute && rests.is_synced(change.rests);
+                if is_regular { delays.longest_known(at.time - change.time) } else { 0 }
+            });
+            let lasting_to = at.time.min(change.time.saturating_add(known_ticks));
             evidence.wrong_pulses(change, &at.fetch.plane, lasting_to, |pulse| {
                 for (frame, mark) in evidence.marks(pulse).take_while(|_| at.time < pulse.end.time)
                 {

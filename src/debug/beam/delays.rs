@@ -37,6 +37,14 @@ impl Delays {
         }
     }
 
+    /// The longest pulse so far that began this long before its byte was read. A shorter one would
+    /// rule out no further delay after the wait.
+    #[inline]
+    pub fn longest_known(&self, lead: Ticks) -> Ticks {
+        let longest = self.after_the_wait.0.get(lead as usize / STEP_TICKS as usize);
+        longest.map_or(0, |&ticks| ticks.into())
+    }
+
     /// `at` is the next reading of the pulse's byte, and `frame_start` is the start of any frame.
     pub fn rule_out(&mut self, pulse: &Pulse, at: &Sighting, frame_start: Ticks) {
         let (start, end) = (pulse.start.time, pulse.end.time);

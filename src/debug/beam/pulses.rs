@@ -85,6 +85,7 @@ impl<'a> Evidence<'a> {
             let bits = open & pixels::whole(plane, end.old ^ end.new);
             if bits != 0
                 && end.time > after
+                && !self.is_sprite(start, end)
                 && let Some(pulse) =
                     self.judge(Pulse { start, end, bits, is_doubtful: false }, plane)
             {
@@ -97,20 +98,26 @@ impl<'a> Evidence<'a> {
         }
     }
 
+    /// Whether pixels were drawn and then erased. They may be meant to stand just while the beam
+    /// passes, but a cell's passing colour is a fault.
+    #[inline(always)]
+    fn is_sprite(&self, start: &Change, end: &Change) -> bool {
+        self.roles.of(start.writer) == Role::Drawer
+            && self.roles.of(end.writer) == Role::Eraser
+            && !(start.is_attribute && self.is_passing_colour(start, end))
+    }
+
+    fn is_passing_colour(&self, start: &Change, end: &Change) -> bool {
+        (start.rests, start.old) == (end.rests, end.new)
+            && end.time - start.time < self.frame_ticks / 2
+            && self.rests.is_synced(start.rests)
+    }
+
     fn judge(&self, pulse: Pulse<'a>, plane: &Plane) -> Option<Pulse<'a>> {
         let roles = (self.roles.of(pulse.start.writer), self.roles.of(pulse.end.writer));
         let is_synced = self.rests.is_synced(pulse.start.rests);
         if !is_synced && let Some(is_wrong) = self.is_wrong_by_values(&pulse) {
             return is_wrong.then_some(pulse);
-        }
-        // A sprite may be drawn just while the beam passes, but a cell's passing colour is a fault.
-        let is_passing_colour = pulse.start.is_attribute
-            && is_synced
-            && pulse.start.rests == pulse.end.rests
-            && pulse.is_undone()
-            && pulse.ticks() < self.frame_ticks / 2;
-        if roles == (Role::Drawer, Role::Eraser) && !is_passing_colour {
-            return None;
         }
         let is_gap = roles == (Role::Eraser, Role::Drawer);
         if !is_gap && *plane == Plane::Bitmap && pulse.is_scrolling() {

@@ -18,6 +18,7 @@ pub struct Raster {
     stored: ByteSet,
     stored_again: ByteSet,
     interrupted: ByteSet,
+    has_stores: bool,
     candidates: Vec<Mark>,
     /// The bytes that were raced in the last frame.
     raced: Option<ByteSet>,
@@ -41,6 +42,7 @@ impl Raster {
         if !scan.may_reread(store.offset) {
             return false;
         }
+        self.has_stores = true;
         if !self.stored.insert(store.offset) {
             self.stored_again.insert(store.offset);
         }
@@ -72,9 +74,11 @@ impl Raster {
         let raced_before = std::mem::replace(&mut self.raced, set_of(&marks));
         marks.retain(|mark| raced_before.as_ref().is_some_and(|bytes| bytes.contains(mark.offset)));
         self.steady.extend(set_of(&marks).map(|bytes| (scan.frame, bytes)));
-        [&mut self.stored, &mut self.stored_again, &mut self.interrupted]
-            .into_iter()
-            .for_each(ByteSet::clear);
+        if std::mem::take(&mut self.has_stores) {
+            [&mut self.stored, &mut self.stored_again, &mut self.interrupted]
+                .into_iter()
+                .for_each(ByteSet::clear);
+        }
         self.find_splits(scan, ram, &mut marks);
         marks
     }
@@ -103,6 +107,9 @@ impl Raster {
             marks.extend(
                 changed.take_while(|_| !earlier.is_empty()).map(|fetch| line(Cause::Split, fetch)),
             );
+            return;
+        }
+        if scan.is_of_one_bank() {
             return;
         }
         let mut screen = top.offset / SCREEN_BYTES;

@@ -25,6 +25,9 @@ const SURVEY_STRIDE: usize = 7;
 const LEAST_CHANGES: u16 = 4;
 /// Tallies are halved here, so that old habits fade.
 const MOST_CHANGES: u16 = 8192;
+/// A writer with this many changes is well known, and is studied only in one frame out of so many.
+const KNOWN_CHANGES: u16 = 2048;
+const STUDY_FRAMES: u64 = 7;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
@@ -62,6 +65,8 @@ pub struct Roles {
     by_pc: Vec<Tally>,
     by_routine: FxHashMap<u16, [u32; 2]>,
     active: Vec<Path>,
+    frames: u64,
+    is_studying: bool,
     frame_ticks: Ticks,
 }
 
@@ -74,6 +79,8 @@ impl Roles {
             by_pc: vec![[0; 5]; 1 << 16],
             by_routine: FxHashMap::default(),
             active: Vec::new(),
+            frames: 0,
+            is_studying: true,
             frame_ticks,
         }
     }
@@ -115,8 +122,18 @@ impl Roles {
 
     #[inline]
     pub fn learn(&mut self, change: &Change, changes: &Changes) {
-        let role = self.by_values(change);
         self.written[usize::from(change.is_attribute)][usize::from(change.new)] += 1;
+        let is_known = |change: &Change| {
+            let habits = self.by_path.get(change.writer.path.index());
+            habits.is_some_and(|habits| habits.tally[ALL] >= KNOWN_CHANGES)
+        };
+        if self.is_studying || !is_known(change) || !changes.before(change).is_none_or(is_known) {
+            self.study(change, changes);
+        }
+    }
+
+    fn study(&mut self, change: &Change, changes: &Changes) {
+        let role = self.by_values(change);
         let undone = changes.before(change).filter(|last| {
             let life = change.time - last.time;
             (last.old, last.rests) == (change.new, change.rests)
@@ -160,6 +177,8 @@ impl Roles {
 
     /// Decides the roles of the paths that wrote in this frame.
     pub fn end_frame(&mut self, calls: &Calls) {
+        self.frames += 1;
+        self.is_studying = self.frames.is_multiple_of(STUDY_FRAMES);
         let routines = |path| calls.outward(path).map(|path| calls.link(path).routine);
         for &path in &self.active {
             let fresh = std::mem::take(&mut self.by_path[path.index()].fresh);

@@ -18,6 +18,8 @@ const LONGEST_HIDING_FRAMES: usize = 4;
 pub struct Layout {
     /// Each fetch's offset and length.
     spans: Vec<(u32, u16)>,
+    /// How many bytes of pixels are read.
+    pixel_bytes: u32,
     first_block: u32,
     /// Block `b`'s fetches are `readers[starts[b]..starts[b + 1]]`, in order of time.
     starts: Vec<u32>,
@@ -41,7 +43,15 @@ impl Layout {
                 *next += 1;
             }
         }
-        Self { spans: fetches.iter().map(span).collect(), first_block, starts, readers }
+        let pixel_fetches = fetches.iter().filter(|fetch| fetch.plane != Plane::Attribute);
+        let pixel_bytes = pixel_fetches.map(|fetch| u32::from(fetch.length)).sum();
+        Self {
+            spans: fetches.iter().map(span).collect(),
+            pixel_bytes,
+            first_block,
+            starts,
+            readers,
+        }
     }
 
     #[inline]
@@ -119,6 +129,17 @@ impl Scan {
         Arc::ptr_eq(&self.layout, &other.layout)
     }
 
+    pub fn pixel_bytes(&self) -> u32 {
+        self.layout.pixel_bytes
+    }
+
+    /// Whether all that was read lies in one 16K bank.
+    pub fn is_of_one_bank(&self) -> bool {
+        let Layout { first_block, starts, .. } = &*self.layout;
+        let bank = |block: u32| block * BLOCK_BYTES / 0x4000;
+        bank(*first_block) == bank((first_block + starts.len() as u32).saturating_sub(3))
+    }
+
     /// The top left of all that was read, in the picture.
     pub fn paper(&self) -> (i16, i16) {
         let left = self.fetches.iter().map(|fetch| fetch.x).min();
@@ -159,11 +180,13 @@ fn join(next: &mut Fetch, fetch: &mut Fetch) -> bool {
 }
 
 /// The first reading of a byte at or after `time`, in the oldest of `scans` or the next few.
-#[inline]
+#[inline(always)]
 pub fn next_sighting(scans: &VecDeque<Scan>, offset: u32, time: Ticks) -> Option<Sighting<'_>> {
-    for scan in scans.iter().take(LONGEST_HIDING_FRAMES) {
-        if let found @ Some(_) = scan.sightings(offset).find(|sighting| sighting.time >= time) {
-            return found;
+    for index in 0..LONGEST_HIDING_FRAMES {
+        for sighting in scans.get(index)?.sightings(offset) {
+            if sighting.time >= time {
+                return Some(sighting);
+            }
         }
     }
     None

@@ -8,7 +8,7 @@ use super::changes::Store;
 use super::rests::Rests;
 use super::scan::{ByteSet, Scan};
 use crate::debug::calls::Calls;
-use crate::signal::{Plane, Ticks};
+use crate::signal::Ticks;
 
 /// A wipe is one routine storing to a quarter of a plane, within a frame for each so many bytes of
 /// the screen: three frames on a Spectrum.
@@ -90,8 +90,7 @@ impl Scenes {
     pub fn end_frame(&mut self, scan: &Scan, loading: Option<Range<Ticks>>) {
         let frame = scan.frame;
         self.wipes.extend(loading.map(|time| Wipe { frame, by: None, time }));
-        let pixel_fetches = scan.fetches.iter().filter(|fetch| fetch.plane != Plane::Attribute);
-        let pixel_bytes: u32 = pixel_fetches.map(|fetch| u32::from(fetch.length)).sum();
+        let pixel_bytes = scan.pixel_bytes();
         self.wipe_frames = (pixel_bytes / BYTES_A_FRAME).into();
         for latest in self.sweeps.iter().filter(|sweep| sweep.frame == frame) {
             let quarter = if latest.by.1 { pixel_bytes / 8 / 4 } else { pixel_bytes / 4 };

@@ -104,9 +104,28 @@ impl Calls {
     }
 
     /// Takes in a step, with the registers that it left.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, step: &Step, registers: &Registers) {
-        let (pc, sp) = (registers.pc, registers.sp);
+        if !self.is_unmoved_by(step, registers) {
+            self.follow(step, registers.pc, registers.sp);
+        }
+    }
+
+    /// Whether this is a jump that changes nothing, as most steps are.
+    #[inline(always)]
+    pub fn is_unmoved_by(&self, step: &Step, registers: &Registers) -> bool {
+        step.flow == Flow::Jump
+            && match self.task().frames.last() {
+                Some(top) => {
+                    top.returns_to != registers.pc
+                        && (top.entry != Entry::Interrupt || top.routine != step.pc)
+                }
+                None => self.link(self.path).routine <= registers.pc,
+            }
+    }
+
+    #[inline(never)]
+    fn follow(&mut self, step: &Step, pc: u16, sp: u16) {
         match step.flow {
             Flow::Straight | Flow::Halted | Flow::Polled => return,
             Flow::StackLoad => return self.sp_loaded = true,

@@ -67,7 +67,7 @@ impl Task {
     }
 
     /// Opens `frame`, whose path is filled in here.
-    #[inline]
+    #[inline(always)]
     pub(super) fn open(&mut self, mut frame: Frame, tree: &mut Tree) {
         if self.frames.len() == DEEPEST {
             self.frames.pop();

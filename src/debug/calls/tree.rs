@@ -42,7 +42,7 @@ pub struct Link {
 #[derive(Clone, Default)]
 pub(super) struct Tree {
     links: Vec<Link>,
-    known: FxHashMap<(u64, Entry), Path>,
+    known: FxHashMap<u64, Path>,
 }
 
 impl Tree {
@@ -70,14 +70,19 @@ impl Tree {
 
     #[inline]
     fn intern(&mut self, owner: u32, link: Link) -> Option<Path> {
-        let key = u64::from(owner) << 32 | u64::from(link.site) << 16 | u64::from(link.routine);
-        if let Some(&path) = self.known.get(&(key, link.entry)) {
-            return Some(path);
-        }
+        let key = (link.entry as u64) << 62
+            | u64::from(owner) << 32
+            | u64::from(link.site) << 16
+            | u64::from(link.routine);
+        self.known.get(&key).copied().or_else(|| self.add(key, link))
+    }
+
+    #[cold]
+    fn add(&mut self, key: u64, link: Link) -> Option<Path> {
         (self.links.len() < MOST_PATHS).then(|| {
             let path = Path(self.links.len() as u32);
             self.links.push(link);
-            self.known.insert((key, link.entry), path);
+            self.known.insert(key, path);
             path
         })
     }

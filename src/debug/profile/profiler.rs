@@ -55,6 +55,8 @@ pub struct Profiler {
     /// Stretches of drawing with a rest between, for a main loop that calls nothing.
     pub drawing_laps: u64,
     last_drawing: (u32, Ticks),
+    /// In this frame.
+    last_drawer: Option<Path>,
     idle: Idle,
     routine_places: FxHashMap<(u16, Option<Path>), usize>,
     active: Vec<Path>,
@@ -85,6 +87,7 @@ impl Profiler {
             cells: Cells::new(machine),
             drawing_laps: 0,
             last_drawing: (u32::MAX, 0),
+            last_drawer: None,
             idle: Idle::new(None),
             routine_places: FxHashMap::default(),
             active: Vec::new(),
@@ -162,6 +165,7 @@ impl Profiler {
         }
         self.charges.clear();
         (self.line, self.line_end) = (0, machine.frame_start() + self.line_ticks);
+        self.last_drawer = None;
         let mut reached = Vec::new();
         while let Some(path) = self.active.pop() {
             self.settle(path, &mut reached);
@@ -240,6 +244,31 @@ impl Profiler {
         }
     }
 
+    /// Takes in a step that may change whose time it is.
+    #[inline(never)]
+    fn follow(&mut self, step: &Step, registers: &Registers, rested: Option<Ticks>) {
+        let (path, depth) = (self.calls.path(), self.calls.task().frames.len());
+        self.calls.step(step, registers);
+        let next = self.calls.path();
+        if let Some(ticks) = rested {
+            self.rest(path, step.end - ticks, step.end);
+        } else if step.flow == Flow::Interrupt {
+            self.charge(path, step.start);
+            self.count_call(next, step.end);
+        } else if next != path {
+            // A trampoline passes its call, and its time, to where it jumps.
+            let is_passed_on = step.flow != Flow::Call
+                && depth == self.calls.task().frames.len()
+                && self.calls.link(path).caller == self.calls.link(next).caller;
+            if !is_passed_on {
+                self.charge(path, step.end);
+            }
+            if step.flow == Flow::Call || is_passed_on {
+                self.count_call(next, step.end);
+            }
+        }
+    }
+
     #[inline]
     fn count_call(&mut self, path: Path, time: Ticks) {
         let half_frame = self.frame_ticks / 2;
@@ -257,26 +286,10 @@ impl Observer for Profiler {
     }
 
     fn stepped(&mut self, step: &Step, registers: &Registers) -> Verdict {
-        let (path, depth) = (self.calls.path(), self.calls.task().frames.len());
-        self.calls.step(step, registers);
-        let next = self.calls.path();
         self.waited += step.waited;
-        if let Some(ticks) = self.idle.step(step, registers) {
-            self.rest(path, step.end - ticks, step.end);
-        } else if step.flow == Flow::Interrupt {
-            self.charge(path, step.start);
-            self.count_call(next, step.end);
-        } else if next != path {
-            // A trampoline passes its call, and its time, to where it jumps.
-            let is_passed_on = step.flow != Flow::Call
-                && depth == self.calls.task().frames.len()
-                && self.calls.link(path).caller == self.calls.link(next).caller;
-            if !is_passed_on {
-                self.charge(path, step.end);
-            }
-            if step.flow == Flow::Call || is_passed_on {
-                self.count_call(next, step.end);
-            }
+        let rested = self.idle.step(step, registers);
+        if rested.is_some() || !self.calls.is_unmoved_by(step, registers) {
+            self.follow(step, registers, rested);
         }
         Verdict::Continue
     }
@@ -288,7 +301,10 @@ impl Observer for Profiler {
     fn wrote(&mut self, write: &Write) -> Verdict {
         self.idle.wrote(write);
         if self.cells.wrote(write) {
-            self.tally(self.calls.path()).has_drawn = true;
+            let path = self.calls.path();
+            if self.last_drawer.replace(path) != Some(path) {
+                self.tally(path).has_drawn = true;
+            }
             let (rests, since) = self.last_drawing;
             if rests != self.idle.rests() && write.time - since >= self.frame_ticks / 2 {
                 (self.drawing_laps, self.last_drawing) =
