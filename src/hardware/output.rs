@@ -1,6 +1,7 @@
 //! What a machine makes. None of it is part of the machine's state.
 
 use std::any::Any;
+use std::ops::Range;
 
 use super::Spec;
 use crate::audio::Mixer;
@@ -10,6 +11,8 @@ use crate::signal::{Fetch, Picture};
 pub struct Output {
     /// The last whole frame.
     pub picture: Picture,
+    /// Outside these scanlines, the picture is the same as the one before.
+    pub redrawn: Range<usize>,
     pub canvas: Canvas,
     pub mixer: Mixer,
     /// When it is `Some`, the machine appends what the beam reads, in order of time. A frame's
@@ -21,6 +24,7 @@ impl Output {
     pub fn new(spec: &Spec, clock_hz: u32) -> Self {
         Self {
             picture: spec.blank_picture(),
+            redrawn: 0..spec.picture_height,
             canvas: Canvas(None),
             mixer: Mixer::new(clock_hz),
             fetches: None,

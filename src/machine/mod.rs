@@ -10,6 +10,7 @@ pub mod text;
 mod typing;
 
 use std::hash::Hasher;
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -117,6 +118,11 @@ impl Machine {
     /// The last whole frame, as the beam drew it.
     pub fn picture(&self) -> &Picture {
         &self.output.picture
+    }
+
+    /// The scanlines in which the picture may differ from that of the frame before.
+    pub fn redrawn_lines(&self) -> Range<usize> {
+        self.output.redrawn.clone()
     }
 
     /// The frame in progress over the last whole one, and the beam's place in it.

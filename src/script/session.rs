@@ -202,7 +202,7 @@ impl Session {
     }
 
     pub fn shows_text(&self, text: &str) -> bool {
-        Search::new(self.reader(), text).is_in(self.machine.picture())
+        Search::new(self.reader(), text).is_in(&self.machine)
     }
 
     /// Runs one line. An error does not say which line met it.

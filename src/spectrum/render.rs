@@ -1,5 +1,7 @@
 //! Turns what the ULA latched into pixels, drawing only what differs from the frame before.
 
+use std::ops::Range;
+
 use super::contention::Frame;
 use super::keyboard::KEYBOARD;
 use super::memory::Memory;
@@ -101,7 +103,7 @@ impl Default for Drawn {
 }
 
 pub fn draw_frame<M: Memory>(ula: &Ula, flash_inverted: bool, output: &mut Output) {
-    output.canvas.get_or_default::<Drawn>().update(
+    output.redrawn = output.canvas.get_or_default::<Drawn>().update(
         M::FRAME,
         ula,
         flash_inverted,
@@ -123,11 +125,18 @@ pub fn beam_place(frame: Frame, time: i32) -> (i32, i32) {
 }
 
 impl Drawn {
+    /// Gives the scanlines that may have changed.
     #[inline(always)]
-    fn update(&mut self, frame: Frame, ula: &Ula, flash_inverted: bool, picture: &mut Picture) {
+    fn update(
+        &mut self,
+        frame: Frame,
+        ula: &Ula,
+        flash_inverted: bool,
+        picture: &mut Picture,
+    ) -> Range<usize> {
         let (rows, _) = picture.pixels.as_chunks_mut::<WIDTH>();
-        self.draw_paper(&ula.lines, flash_inverted, &mut rows[PAPER.y..]);
-        self.draw_border(frame, &ula.borders, rows);
+        let paper = self.draw_paper(&ula.lines, flash_inverted, &mut rows[PAPER.y..]);
+        if self.draw_border(frame, &ula.borders, rows) { 0..HEIGHT } else { paper }
     }
 
     fn draw_paper(
@@ -135,7 +144,7 @@ impl Drawn {
         lines: &[Line; LINES],
         flash_inverted: bool,
         rows: &mut [[u8; WIDTH]],
-    ) {
+    ) -> Range<usize> {
         const GROUP: usize = 8;
         let flipped = std::mem::replace(&mut self.flash_inverted, flash_inverted) != flash_inverted;
         let flashing = if flipped { u64::from_le_bytes([FLASH; GROUP]) } else { 0 };
@@ -144,7 +153,10 @@ impl Drawn {
             u64::from_le_bytes(bytes.as_chunks::<GROUP>().0[group])
         };
 
-        for ((line, drawn), row) in lines.iter().zip(&mut self.lines).zip(rows) {
+        let (mut top, mut bottom) = (HEIGHT, 0);
+        for (y, ((line, drawn), row)) in
+            (PAPER.y..).zip(lines.iter().zip(&mut self.lines).zip(rows))
+        {
             let changes: [u64; COLUMNS / GROUP] = std::array::from_fn(|group| {
                 let attributes = word(&line.attributes, group);
                 word(&line.bitmap, group) ^ word(&drawn.bitmap, group)
@@ -154,7 +166,7 @@ impl Drawn {
             if changes.iter().fold(0, |any, change| any | change) == 0 {
                 continue;
             }
-            *drawn = *line;
+            (*drawn, top, bottom) = (*line, top.min(y), y + 1);
             let (cells, _) = row[PAPER.x..][..PAPER.width].as_chunks_mut::<8>();
             for group in (0..COLUMNS / GROUP).filter(|&group| changes[group] != 0) {
                 for column in group * GROUP..(group + 1) * GROUP {
@@ -166,10 +178,17 @@ impl Drawn {
                 }
             }
         }
+        top..bottom
     }
 
+    /// Gives false if it is one colour, as it was.
     #[inline(always)]
-    fn draw_border(&mut self, frame: Frame, colours: &[(i32, u8)], rows: &mut [[u8; WIDTH]]) {
+    fn draw_border(
+        &mut self,
+        frame: Frame,
+        colours: &[(i32, u8)],
+        rows: &mut [[u8; WIDTH]],
+    ) -> bool {
         let line_chunks = frame.line_ticks as usize / CHUNK_TICKS;
         let first_chunk = |index: usize| {
             let chunk = |time: i32| (time + ticks_to_paper(frame)).max(0) as usize / CHUNK_TICKS;
@@ -178,7 +197,7 @@ impl Drawn {
         // The next change, and the colour until then.
         let (mut next, mut chunk, mut colour) = (1, first_chunk(1), colours[0].1);
         if chunk == usize::MAX && self.borders == [colour; HEIGHT] {
-            return;
+            return false;
         }
         for (y, (row, drawn)) in rows.iter_mut().zip(&mut self.borders).enumerate() {
             let start = y * line_chunks;
@@ -201,6 +220,7 @@ impl Drawn {
             paint_border(y, row, |chunk| chunks[chunk]);
             *drawn = STRIPED;
         }
+        true
     }
 }
 

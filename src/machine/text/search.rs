@@ -3,8 +3,11 @@
 //! Only scanlines that have changed are searched, for the edges of one glyph of the text, 64
 //! places at a time. The picture is read only where that glyph turns up inside its word.
 
+use std::ops::Range;
+
 use super::Reader;
 use super::glyph::{Glyph, Spot};
+use crate::machine::Machine;
 use crate::signal::Picture;
 
 const CHUNK_PIXELS: usize = u64::BITS as usize;
@@ -48,9 +51,10 @@ impl Search {
         }
     }
 
-    /// Whether reading the picture would find the text. Call it until it gives true.
-    pub fn is_in(&mut self, picture: &Picture) -> bool {
-        let tops = self.take_changes(picture);
+    /// Whether reading the picture would find the text. Call it after every frame, until it gives true.
+    pub fn is_in(&mut self, machine: &Machine) -> bool {
+        let picture = machine.picture();
+        let tops = self.take_changes(picture, machine.redrawn_lines());
         if tops.is_empty() {
             return false;
         }
@@ -71,16 +75,14 @@ impl Search {
     }
 
     /// Brings the edges up to date, and gives the top of each band of eight lines that changed.
-    fn take_changes(&mut self, picture: &Picture) -> Vec<usize> {
+    fn take_changes(&mut self, picture: &Picture, redrawn: Range<usize>) -> Vec<usize> {
         let is_first = self.pixels.is_empty();
         self.pixels.resize(picture.pixels.len(), 0);
         self.edges.resize(picture.height * stride(picture), 0);
         let mut tops = Vec::new();
-        let known = self
-            .pixels
-            .chunks_exact_mut(picture.width)
-            .zip(self.edges.chunks_exact_mut(stride(picture)));
-        for (y, (pixels, edges)) in known.enumerate() {
+        for y in if is_first { 0..picture.height } else { redrawn } {
+            let pixels = &mut self.pixels[y * picture.width..][..picture.width];
+            let edges = &mut self.edges[y * stride(picture)..][..stride(picture)];
             let line = picture.line(y);
             if is_first || pixels != line {
                 pixels.copy_from_slice(line);

@@ -61,7 +61,7 @@ pub fn text(args: &mut Args) -> Result<Action> {
                 search = Search::new(Reader::new(run.machine(), &current), &text);
                 fonts = current;
             }
-            Ok(search.is_in(run.machine().picture()))
+            Ok(search.is_in(run.machine()))
         };
         if poll(run, frames, is_shown)? {
             return Ok(());
