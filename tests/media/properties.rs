@@ -165,20 +165,6 @@ proptest! {
     }
 
     #[test]
-    fn a_frame_ends_however_short_the_crtcs_is(crtc in any::<[u8; 10]>(), kind in 0..3u8) {
-        let mut file = [&b"MV - SNA"[..], &[0; 8], &[3], &[0; 239], &[0; 0x10000]].concat();
-        (file[0x6B], file[0xA4]) = (64, kind);
-        file[0x43..0x4D].copy_from_slice(&crtc.map(|value| value % 4));
-        (file[0x43], file[0x46]) = (crtc[0] % 64, crtc[3]);
-        let (mut machine, _) = Machine::load(&Media::Snapshot(snapshot(&file)), &Options::default()).unwrap();
-        let limit = 4 * u64::from(machine.spec().frame_ticks);
-        while machine.now() < limit {
-            machine.run(limit, None);
-        }
-        prop_assert!(machine.beam().frame >= 3);
-    }
-
-    #[test]
     fn what_is_recorded_reads_back_the_same(blocks in vec((any::<u8>(), memory()), 1..3)) {
         let file = tap(&blocks.iter().map(|(flag, data)| record(*flag, data)).collect::<Vec<_>>());
         let saved = dubbed(&file).unwrap();

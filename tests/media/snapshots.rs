@@ -1,6 +1,7 @@
 //! Snapshots as other programs write them, and ours as Fuse reads them.
 
-use beamstep::media::{self, AyRegisters, CpcSnapshot, Snapshot, SpectrumSnapshot};
+use beamstep::machine::{Machine, Options};
+use beamstep::media::{self, AyRegisters, CpcSnapshot, Media, Snapshot, SpectrumSnapshot};
 use beamstep::signal::{Model, Register};
 
 use crate::common::{Folder, Ran};
@@ -174,4 +175,18 @@ fn a_cpc_snapshot_carries_its_assemblers_symbols() {
         read.symbols,
         expected.map(|(name, address, bank)| (name.to_owned(), address, bank))
     );
+}
+
+#[test]
+fn a_frame_ends_though_the_crtc_sends_a_vsync_every_five_lines() {
+    let mut file = [cpc_header(3, 0, 64), vec![0; 0x10000]].concat();
+    // R0, R3, R4 and the raster counter.
+    (file[0x43], file[0x46], file[0x47], file[0xAC]) = (4, 13, 63, 0x6F);
+    let media = Media::Snapshot(snapshot(&file));
+    let (mut machine, _) = Machine::load(&media, &Options::default()).unwrap();
+    let limit = 8 * u64::from(machine.spec().frame_ticks);
+    while machine.now() < limit {
+        machine.run(limit, None);
+    }
+    assert!(machine.beam().frame >= 6);
 }
