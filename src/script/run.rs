@@ -153,7 +153,7 @@ impl<'a> Run<'a> {
                 Family::Cpc => Model::Cpc6128,
             };
             self.host.note(&format!(
-                "the program has tried to page in memory that the {} lacks\nhelp: try `--machine {larger}`",
+                "the program has tried to page in memory that the {} lacks\nhelp: if it goes wrong, try `--machine {larger}`",
                 self.machine().model().title()
             ));
         }

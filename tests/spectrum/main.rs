@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod blocks;
 mod contention;
 mod fast_forward;
 mod interrupts;
