@@ -100,16 +100,6 @@ impl Expr {
         self.root().place(scope).map_err(|fault| anyhow!("`{self}` {fault}"))
     }
 
-    /// Whether it reads memory, which an observer has to fetch for it.
-    pub fn reads_memory(&self) -> bool {
-        self.root()
-            .any(&|kind| matches!(kind, Kind::Unary(Unary::Byte | Unary::Word | Unary::Bank, _)))
-    }
-
-    pub fn reads_beam(&self) -> bool {
-        self.root().any(&|kind| matches!(kind, Kind::Frame | Kind::Line | Kind::TState))
-    }
-
     /// The value of each side of its comparisons, a line each, to show why it does not hold.
     pub fn explain(&self, scope: &(impl Scope + ?Sized)) -> Vec<String> {
         let mut lines = Vec::new();
@@ -125,16 +115,5 @@ impl Expr {
 impl fmt::Display for Expr {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(self.0.0.trim())
-    }
-}
-
-impl Node {
-    fn any(&self, test: &dyn Fn(&Kind) -> bool) -> bool {
-        test(&self.kind)
-            || match &self.kind {
-                Kind::Unary(_, operand) => operand.any(test),
-                Kind::Binary(_, sides) => sides.iter().any(|side| side.any(test)),
-                _ => false,
-            }
     }
 }

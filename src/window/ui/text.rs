@@ -16,7 +16,6 @@ impl Font {
     pub const NARROW: Self = Self(&iso_8859_1::FONT_6X13);
     pub const BODY: Self = Self(&iso_8859_1::FONT_7X14);
     pub const BOLD: Self = Self(&iso_8859_1::FONT_7X14_BOLD);
-    pub const LARGE: Self = Self(&iso_8859_1::FONT_9X18);
     pub const TITLE: Self = Self(&iso_8859_1::FONT_9X18_BOLD);
 
     /// The width of a character.
