@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::{Folder, project_file};
+use crate::common::{Folder, flicker_case, project_file};
 use crate::engine::json_of;
 
 #[test]
@@ -16,14 +16,7 @@ fn each_case_has_its_known_verdict_routines_and_lateness() {
         };
         let (folder, program) =
             (Folder::new(), if machine == "zx48" { "case.tap" } else { "case.ams" });
-        for part in ["cells", "clear", "each", "think", "tiles"] {
-            folder
-                .copy(&format!("tests/beam/cases/parts/{part}.asm"), &format!("parts/{part}.asm"));
-        }
-        folder.assemble(
-            program,
-            &fs::read_to_string(project_file("tests/beam/cases").join(file)).unwrap(),
-        );
+        folder.assemble(program, &flicker_case(file));
         let json = json_of(
             &folder.beamstep(&["flicker", program, "-e", "wait 50", "--frames", frames, "--json"]),
         );

@@ -14,6 +14,13 @@ pub fn project_file(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
 }
 
+/// The source of a program in `tests/beam/cases`, which assembles in any folder.
+pub fn flicker_case(name: &str) -> String {
+    let cases = project_file("tests/beam/cases");
+    let source = fs::read_to_string(cases.join(name)).unwrap();
+    source.replace("include \"", &format!("include \"{}/", cases.display()))
+}
+
 /// A temporary working folder.
 pub struct Folder(TempDir);
 

@@ -56,8 +56,7 @@ impl Rig {
 
     /// One of the beam analysis's cases, which are written for the same address.
     pub fn with_case(model: Model, name: &str) -> Self {
-        let path = crate::common::project_file("tests/beam/cases").join(name);
-        let source = std::fs::read_to_string(path).unwrap().replace("start:", "begin:");
+        let source = crate::common::flicker_case(name).replace("start:", "begin:");
         Self::new(model, &format!("\n{source}"))
     }
 

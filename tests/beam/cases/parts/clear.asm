@@ -1,4 +1,4 @@
-start:  ld hl,16384             ; clear the screen
+        ld hl,16384             ; clear the screen
         ld de,16385
         ld bc,6144
         ld (hl),0
