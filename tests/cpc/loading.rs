@@ -102,3 +102,16 @@ fn a_snapshot_from_the_middle_of_a_frame_goes_on_as_the_machine_would_have() {
     let first = folder.run(&format!("{start}\nsnapshot a.sna\n{go_on}"));
     assert_eq!(first.printed(), folder.run(&format!("load a.sna\n{go_on}")).printed());
 }
+
+#[test]
+fn a_tape_gets_a_6128_only_if_it_says_that_it_uses_that_and_not_a_464() {
+    const HEADER_BYTES: usize = 10;
+    let folder = Folder::new();
+    let tape = folder.assemble("a.cdt", &program(SAY_OK)).read("a.cdt");
+    let (header, blocks) = tape.split_at(HEADER_BYTES);
+    for (uses_464, model) in [(1, "CPC 464"), (0, "CPC 6128")] {
+        let hardware = [0x33, 2, 0, 0x15, uses_464, 0, 0x17, 1];
+        folder.write("a.cdt", [header, &hardware, blocks].concat());
+        folder.beamstep(&["info", "a.cdt"]).assert_says(model);
+    }
+}

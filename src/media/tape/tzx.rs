@@ -250,6 +250,8 @@ fn declared_model(entries: &[[u8; 3]]) -> Option<Model> {
         (wants_128k, Model::Zx128),
         (runs_on(&small), Model::Zx48),
         (runs_on(&large), Model::Zx128),
+        // Some dumps say of every CPC that they use it.
+        (any(&cpc_64k, |how| how == USES), Model::Cpc464),
         (runs_on(&cpc_64k) && !any(&cpc_128k, |how| how == USES), Model::Cpc464),
         (runs_on(&cpc_128k), Model::Cpc6128),
     ];
