@@ -95,6 +95,30 @@ fn a_csw_block_is_scaled_from_its_sample_rate() {
 }
 
 #[test]
+fn the_level_after_a_csw_block_is_the_last_one_played() {
+    let body = [words(&[0, 35_000]), vec![0, 1, 2, 0, 0, 0, 10, 20]].concat();
+    let recording = [vec![0x18], counted(4, &body)].concat();
+    assert_eq!(played(&[recording, tone(100, 3)]), [1000, 2000 + 100, 100, 100]);
+}
+
+#[test]
+fn a_commodore_block_is_skipped_whether_or_not_its_length_counts_itself() {
+    for (id, data_offset) in [(0x16, 0x28u32), (0x17, 0x16)] {
+        for length in [data_offset + 3, data_offset + 3 - 4] {
+            let fields = vec![1; data_offset as usize - 7];
+            let skipped = [vec![id], length.to_le_bytes().into(), fields, counted(3, b"C64")];
+            assert_eq!(played(&[skipped.concat(), tone(100, 2)]), [100, 100]);
+        }
+    }
+}
+
+#[test]
+fn a_tape_that_needs_the_spanish_128k_gets_a_128k() {
+    let file = tzx(&[vec![0x33, 1, 0, 0x0E, 1], tone(100, 2)]);
+    assert_eq!(tape(&file).model(), Some(Model::Zx128));
+}
+
+#[test]
 fn a_generalized_symbol_can_prolong_or_force_the_level() {
     // The pulse before the second symbol is low.
     let (apart, joined) = (vec![100, 200, 300, 400, 500], vec![100, 500, 400, 500, CLOSING]);

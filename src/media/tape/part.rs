@@ -49,6 +49,8 @@ pub enum Part {
     Counted(Box<[u8]>),
     /// Sets the next pulse's level.
     Level(bool),
+    /// Gives the next pulse the level of the last.
+    NoEdge,
     /// Silence of at least a millisecond, which first closes the last pulse.
     Pause(u32),
 }
@@ -156,6 +158,7 @@ impl Part {
                 Run::new(length, count)
             }
             Self::Level(level) if item == 0 => Run::new(0u8, 0).at(*level),
+            Self::NoEdge if item == 0 => Run { polarity: Polarity::Keep, ..Run::new(0u8, 0) },
             Self::Pause(length) => match item {
                 0 => Run::new(MILLISECOND, 1),
                 1 => Run::new(u64::from(*length).saturating_sub(MILLISECOND), 1).at(false),
@@ -213,7 +216,7 @@ impl Part {
 
     /// Whether it has pulses for a loader to hear.
     pub fn is_signal(&self) -> bool {
-        !matches!(self, Self::Level(_) | Self::Pause(_))
+        !matches!(self, Self::Level(_) | Self::NoEdge | Self::Pause(_))
     }
 }
 

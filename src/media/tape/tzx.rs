@@ -128,7 +128,10 @@ fn read_signal(id: u8, reader: &mut Reader, room: &mut u64) -> Result<Block> {
             let (rate, _pulses) = (u32::from_le_bytes([low, middle, high, 0]), body.u32()?);
             let lengths: Box<[u8]> = csw::unpack(rate, compression, body.rest(), *room)?.into();
             *room = room.saturating_sub(lengths.len() as u64);
-            block.with(Part::Sampled { rate, lengths }).with_pause(pause)
+            // As after a direct recording, the level is the last one played.
+            let runs_on = pause == 0 && !lengths.is_empty();
+            let block = block.with(Part::Sampled { rate, lengths });
+            if runs_on { block.with(Part::NoEdge) } else { block.with_pause(pause) }
         }
         _ => generalized::read(Reader::new(reader.counted(4)?), block)?,
     })
@@ -207,11 +210,10 @@ fn read_remark(id: u8, reader: &mut Reader, tape: &mut Builder) -> Result<Block>
         0x35 => (text, _) = (label(reader.take(16)?), reader.counted(4)?),
         0x40 => _ = (reader.u8()?, reader.counted(3)?),
         0x5A => _ = reader.take(HEADER_BYTES - 1)?,
-        // The Commodore blocks count their own length field.
-        0x16 | 0x17 => {
-            let length = reader.u32()? as usize;
-            reader.take(length.saturating_sub(4))?;
-        }
+        // Descriptions differ on whether a Commodore block's length counts itself, but not on where
+        // its data is counted.
+        0x16 => _ = (reader.take(0x25)?, reader.counted(3)?),
+        0x17 => _ = (reader.take(0x13)?, reader.counted(3)?),
         _ => _ = reader.counted(4)?,
     }
     Ok(Block::new(kind_of(id)).with_text(text))
@@ -242,7 +244,7 @@ fn declared_model(entries: &[[u8; 3]]) -> Option<Model> {
         entries.iter().any(|&[kind, id, how]| kind == COMPUTER && ids.contains(&id) && test(how))
     };
     let runs_on = |ids: &[u8]| any(ids, |how| how != FAILS);
-    let (small, large, cpc_64k, cpc_128k) = ([0, 1, 2], [3, 4, 5], [0x15, 0x16], [0x17]);
+    let (small, large, cpc_64k, cpc_128k) = ([0, 1, 2], [3, 4, 5, 0x0E], [0x15, 0x16], [0x17]);
     let wants_128k = any(&large, |how| how == USES)
         || any(&[1], |how| how == FAILS)
         || entries.contains(&[AY[0], AY[1], USES]);
