@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::files::{MAX_FILE_BYTES, inflate};
 use super::format::Format;
-use super::reader::Reader;
+use super::reader::{Reader, end_before_padding};
 use super::snapshot::{self, SpectrumSnapshot};
 use super::text::label;
 use crate::signal::Model;
@@ -73,9 +73,9 @@ impl Recording {
     pub fn parse(bytes: &[u8], notes: &mut Vec<String>) -> Result<Self> {
         let mut reader = Reader::new(bytes);
         reader.take(HEADER_BYTES).context("its header")?;
-        let mut parser = Parser::default();
+        let (mut parser, end) = (Parser::default(), end_before_padding(bytes));
         for number in 1.. {
-            if reader.is_empty() {
+            if reader.offset() >= end {
                 break;
             }
             let offset = reader.offset();

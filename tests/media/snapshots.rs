@@ -2,7 +2,7 @@
 
 use beamstep::machine::{Machine, Options};
 use beamstep::media::{self, AyRegisters, CpcSnapshot, Media, Snapshot, SpectrumSnapshot};
-use beamstep::signal::{Model, Register};
+use beamstep::signal::{Deferral, Issue, Model, Register};
 
 use crate::common::{Folder, Ran};
 use crate::samples::*;
@@ -72,6 +72,17 @@ fn padding_to_a_whole_record_changes_no_snapshot() {
     }
 }
 
+#[test]
+fn padding_changes_no_recording() {
+    let file = rzx(&encoded(&busy(Model::Zx48), "z80"), &[words(&[100, 0])]);
+    let frames = [0, 100].map(|padding| {
+        let opened = media::parse("a", &[file.clone(), vec![0x1A; padding]].concat()).unwrap();
+        let Media::Recording(recording) = opened.media else { panic!("it is no recording") };
+        recording.frames()
+    });
+    assert_eq!(frames, [1, 1]);
+}
+
 fn z80_version_1(flags: u8, memory: &[u8]) -> Vec<u8> {
     let mut header = [0; 30];
     (header[7], header[11], header[12]) = (0x80, 0x05, flags);
@@ -135,6 +146,70 @@ fn a_format_says_what_it_cannot_hold() {
         |snapshot: Snapshot, extension| snapshot.encode(extension).unwrap_err().to_string();
     assert!(refusal(stack_in_rom.into(), "sna").contains("stack is now in ROM"));
     assert!(refusal(CpcSnapshot::default().into(), "z80").contains("end the name with .sna"));
+}
+
+/// The body of the first chunk with this tag.
+fn szx_chunk<'a>(file: &'a [u8], tag: &[u8; 4]) -> Option<&'a [u8]> {
+    let mut rest = &file[8..];
+    while let Some((header, after)) = rest.split_first_chunk::<8>() {
+        let body;
+        (body, rest) = after.split_at(u32::from_le_bytes(header[4..].try_into().unwrap()) as usize);
+        if header.starts_with(tag) {
+            return Some(body);
+        }
+    }
+    None
+}
+
+#[test]
+fn an_szx_says_how_much_longer_the_interrupt_is_held() {
+    for (model, ticks, left) in
+        [(Model::Zx48, 10, 22), (Model::Zx128, 10, 26), (Model::Zx48, 40_000, 0)]
+    {
+        let file = encoded(&SpectrumSnapshot { frame_ticks: Some(ticks), ..busy(model) }, "szx");
+        assert_eq!(szx_chunk(&file, b"Z80R").unwrap()[33], left);
+    }
+}
+
+#[test]
+fn an_szx_marks_a_spare_prefix_as_it_does_ei() {
+    let mut snapshot = busy(Model::Zx48);
+    snapshot.registers.deferral = Deferral::AfterPrefix;
+    assert_eq!(szx_chunk(&encoded(&snapshot, "szx"), b"Z80R").unwrap()[34], 1);
+}
+
+#[test]
+fn only_a_48k_szx_can_be_of_issue_2() {
+    let flags = [Model::Zx48, Model::Zx128].map(|model| {
+        let file = encoded(&SpectrumSnapshot { issue: Some(Issue::Two), ..busy(model) }, "szx");
+        szx_chunk(&file, b"KEYB").map_or(0, |keyboard| keyboard[0])
+    });
+    assert_eq!(flags, [1, 0]);
+}
+
+#[test]
+fn an_szx_with_its_own_rom_gets_a_note() {
+    let rom = [vec![0, 0], counted(4, &[0; 0x4000])].concat();
+    let file = [encoded(&busy(Model::Zx48), "szx"), chunk(b"ROM\0", &rom)].concat();
+    assert!(media::parse("a", &file).unwrap().notes[0].contains("a ROM of its own"));
+}
+
+#[test]
+fn a_fuller_box_in_a_z80_is_no_ay_on_the_128ks_ports() {
+    let has_ay = [0x04, 0x44].map(|options| {
+        let mut file = encoded(&busy(Model::Zx48), "z80");
+        file[37] = options;
+        spectrum(&file).ay.is_some()
+    });
+    assert_eq!(has_ay, [true, false]);
+}
+
+#[test]
+fn only_bit_0_of_a_cpcs_interrupt_flip_flops_counts() {
+    let mut file = [cpc_header(2, 0, 64), vec![0; 0x10000]].concat();
+    (file[0x1B], file[0x1C]) = (0xFE, 0x01);
+    let registers = cpc(&file).registers;
+    assert_eq!((registers.iff1, registers.iff2), (false, true));
 }
 
 fn cpc_header(version: u8, machine: u8, kilobytes: u8) -> Vec<u8> {

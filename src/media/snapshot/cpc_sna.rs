@@ -20,6 +20,8 @@ const LAYOUT: Layout = Layout(&[
     (AltBc, 0x28), (AltDe, 0x2A), (AltHl, 0x2C),
 ]);
 const VERSION: usize = 0x10;
+/// Only bit 0 of each counts.
+const FLIP_FLOPS: [usize; 2] = [0x1B, 0x1C];
 const SELECTED_PEN: usize = 0x2E;
 const PALETTE: Range<usize> = 0x2F..0x40;
 const MODE_AND_ROMS: usize = 0x40;
@@ -44,7 +46,8 @@ const CRTC_COUNTERS: Range<usize> = 0xAB..0xB1;
 const IN_VSYNC: u8 = 1;
 const IN_HSYNC: u8 = 2;
 const IN_ADJUST: u8 = 0x80;
-/// The VSYNC delay, the line counter and the interrupt request.
+/// The VSYNC delay, the line counter and the interrupt request. The format's description has the
+/// delay count up, but Caprice32 counts it down, and that is followed here.
 const INTERRUPTS: Range<usize> = 0xB2..0xB5;
 
 const CRTC_TYPES: [CrtcType; 3] = [CrtcType::Zero, CrtcType::One, CrtcType::Two];
@@ -126,8 +129,10 @@ fn model(header: &[u8], ram: &[u8], notes: &mut Vec<String>) -> Result<Model> {
 
 fn read_header(header: &[u8]) -> Result<CpcSnapshot> {
     let [ppi_a, ppi_b, ppi_c, ppi_control] = header[PPI].try_into()?;
+    let mut registers = LAYOUT.read(header);
+    [registers.iff1, registers.iff2] = FLIP_FLOPS.map(|offset| header[offset] & 1 != 0);
     Ok(CpcSnapshot {
-        registers: LAYOUT.read(header),
+        registers,
         selected_pen: header[SELECTED_PEN] & 0x1F,
         palette: <[u8; 17]>::try_from(&header[PALETTE])?.map(|colour| colour & 0x1F),
         mode_and_roms: header[MODE_AND_ROMS] & 0x0F,

@@ -27,6 +27,8 @@ const PAGE: [u8; 4] = *b"RAMP";
 const AY: [u8; 4] = *b"AY\0\0";
 const KEYBOARD: [u8; 4] = *b"KEYB";
 const JOYSTICKS: [u8; 4] = *b"JOY\0";
+const CUSTOM_ROM: [u8; 4] = *b"ROM\0";
+const CARTRIDGE: [u8; 4] = *b"IF2R";
 
 #[rustfmt::skip]
 const LAYOUT: Layout = Layout(&[
@@ -34,8 +36,10 @@ const LAYOUT: Layout = Layout(&[
     (Iy, 18), (Sp, 20), (Pc, 22), (I, 24), (R, 25), (Iff1, 26), (Iff2, 27), (Im, 28),
 ]);
 const TICKS: std::ops::Range<usize> = 29..33;
+/// How much longer INT is held.
 const INTERRUPT_TICKS: usize = 33;
 const CPU_FLAGS: usize = 34;
+/// Also after a DD or FD that prefixes nothing.
 const AFTER_EI: u8 = 1;
 const HALTED: u8 = 2;
 const FLAGS_COMPUTED: u8 = 4;
@@ -59,7 +63,7 @@ pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<SpectrumSnapshot> {
     let mut snapshot = SpectrumSnapshot::for_machine(machine, notes)?;
     snapshot.timing = Some(if flags & LATE_TIMING != 0 { Timing::Late } else { Timing::Early });
 
-    let (mut pages, mut is_swapped) = ([None; 8], false);
+    let (mut pages, mut is_swapped, mut has_rom) = ([None; 8], false, false);
     let content_end = end_before_padding(bytes);
     while reader.offset() < content_end {
         let start = reader.clone();
@@ -68,11 +72,16 @@ pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<SpectrumSnapshot> {
                 // Only a bank's last page is unpacked, however many the file has.
                 (PAGE, [_, _, bank @ 0..8, ..]) => pages[usize::from(*bank)] = Some(body),
                 (CREATOR, _) => is_swapped = swaps_a_and_f(body),
+                (CUSTOM_ROM | CARTRIDGE, _) => has_rom = true,
                 _ => read_chunk(tag, Reader::new(body), &mut snapshot)?,
             }
             Ok(())
         });
         chunk.with_context(|| start.chunk_place())?;
+    }
+    if has_rom {
+        notes
+            .push("it was saved with a ROM of its own, which is left out; `--rom` runs one".into());
     }
     let end = bytes.len();
     if snapshot.frame_ticks.is_none() {
@@ -163,7 +172,7 @@ pub fn write(snapshot: &SpectrumSnapshot) -> Result<Vec<u8>> {
 
     chunk(CPU, &write_cpu(snapshot));
     chunk(PORTS, &[snapshot.port_fe & 7, snapshot.port_7ffd, 0, snapshot.port_fe, 0, 0, 0, 0]);
-    if let Some(issue) = snapshot.issue {
+    if let Some(issue) = snapshot.issue.filter(|_| !is_128k) {
         chunk(KEYBOARD, &[if issue == Issue::Two { ISSUE_TWO } else { 0 }, 0, 0, 0, NO_JOYSTICK]);
     }
     if let Some(&(_, id)) = JOYSTICK_IDS.iter().find(|(kind, _)| Some(*kind) == snapshot.joystick) {
@@ -184,10 +193,12 @@ fn write_cpu(snapshot: &SpectrumSnapshot) -> [u8; CPU_BYTES] {
     let mut cpu = [0; CPU_BYTES];
     let registers = between_instructions(&snapshot.registers);
     LAYOUT.write(&registers, &mut cpu);
-    cpu[TICKS].copy_from_slice(&snapshot.frame_ticks.unwrap_or(0).to_le_bytes());
-    cpu[INTERRUPT_TICKS] = if snapshot.is_128k() { 36 } else { 32 };
+    let ticks = snapshot.frame_ticks.unwrap_or(0);
+    let interrupt_ticks: u32 = if snapshot.is_128k() { 36 } else { 32 };
+    cpu[TICKS].copy_from_slice(&ticks.to_le_bytes());
+    cpu[INTERRUPT_TICKS] = interrupt_ticks.saturating_sub(ticks) as u8;
     let flags = [
-        (registers.deferral == Deferral::AfterEi, AFTER_EI),
+        (matches!(registers.deferral, Deferral::AfterEi | Deferral::AfterPrefix), AFTER_EI),
         (registers.halted, HALTED),
         (registers.q != 0, FLAGS_COMPUTED),
     ];

@@ -26,6 +26,8 @@ const HARDWARE: usize = 34;
 const PORT_7FFD: usize = 35;
 const OPTIONS: usize = 37;
 const HAS_AY: u8 = 4;
+/// The AY is a Fuller box's, whose ports are not emulated.
+const FULLER: u8 = 0x40;
 /// Makes a 48K a 16K, a 128K a +2, and a +3 a +2A.
 const MODIFIED: u8 = 0x80;
 const AY_SELECTED: usize = 38;
@@ -66,7 +68,7 @@ pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<SpectrumSnapshot> {
     if snapshot.is_128k() {
         snapshot.port_7ffd = header[PORT_7FFD];
     }
-    if snapshot.is_128k() || header[OPTIONS] & HAS_AY != 0 {
+    if snapshot.is_128k() || header[OPTIONS] & (HAS_AY | FULLER) == HAS_AY {
         let values = header[AY_VALUES].try_into()?;
         snapshot.ay = Some(AyRegisters { selected: header[AY_SELECTED] & 0x0F, values });
     }

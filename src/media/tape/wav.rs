@@ -1,4 +1,6 @@
 //! WAV: a recording of a tape, squared up as a machine's input circuit would.
+//!
+//! hound is not used to read it, since it trusts the data's length, which recorders often get wrong.
 
 use anyhow::{Context, Result, bail, ensure};
 
