@@ -167,6 +167,10 @@ impl Hardware for Cpc {
         self.board.fdc.as_ref()?.changed_disc().cloned()
     }
 
+    fn inserted_disc(&self) -> Option<Disc> {
+        self.board.fdc.as_ref()?.inserted_disc().cloned()
+    }
+
     fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.restore_snapshot(snapshot)
     }

@@ -146,6 +146,11 @@ pub trait Hardware: Send + Sync {
         None
     }
 
+    /// The disc in the drive, as it was when it went in.
+    fn inserted_disc(&self) -> Option<Disc> {
+        None
+    }
+
     /// Takes on a snapshot's state. It is called on a machine that has not yet run.
     fn restore(&mut self, snapshot: &Snapshot) -> Result<()>;
 

@@ -14,8 +14,8 @@ const LAST_CYLINDER: u8 = 83;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Drive {
     pub disc: Option<Disc>,
-    /// Whether the disc has been written since it went in.
-    pub written: bool,
+    /// The disc as it went in, once it has been written.
+    pub unwritten: Option<Disc>,
     pub cylinder: u8,
     pub motor_on: bool,
     /// When the motor was last switched, and how much of its spin-up it had then.
@@ -71,7 +71,7 @@ impl Drive {
 
     pub fn track_mut(&mut self, head: u8) -> Option<&mut Track> {
         let disc = self.disc.as_mut()?;
-        self.written = true;
+        self.unwritten.get_or_insert_with(|| disc.clone());
         Some(disc.track_mut(self.cylinder, side(disc, head)))
     }
 

@@ -185,7 +185,7 @@ impl Fdc {
 
     pub fn eject(&mut self, now: Ticks) -> Option<Disc> {
         self.catch_up(now);
-        self.drive.written = false;
+        self.drive.unwritten = None;
         let disc = self.drive.disc.take();
         self.check_ready(now);
         disc
@@ -197,7 +197,12 @@ impl Fdc {
 
     /// The disc, if the guest has written to it since it went in.
     pub fn changed_disc(&self) -> Option<&Disc> {
-        self.disc().filter(|_| self.drive.written)
+        self.disc().filter(|_| self.drive.unwritten.is_some())
+    }
+
+    /// The disc as it went in.
+    pub fn inserted_disc(&self) -> Option<&Disc> {
+        self.drive.unwritten.as_ref().or(self.disc())
     }
 
     fn check_ready(&mut self, now: Ticks) {

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Player;
+use crate::machine::{Event, Machine};
 use crate::media::disc::Disc;
+use crate::media::tape::Record;
 use crate::media::{self, Media, Opened, write_with_folders};
 use crate::signal::Ticks;
 use crate::window::notices::Kind;
@@ -18,26 +20,35 @@ const SAVING_FRAMES: Ticks = 5;
 /// What has been written out for this machine so far.
 #[derive(Default)]
 pub struct Keeper {
-    tape_file: Option<PathBuf>,
-    /// When the guest saved the last bit that is in that file.
+    /// The latest file, and what it holds.
+    tape: Option<(PathBuf, Vec<Record>)>,
+    /// When the guest saved the last bit that has been kept.
     tape_time: Option<Ticks>,
-    pub(super) disc: Option<KeptDisc>,
+    /// Every disc that has been in the drive, since a rewind can bring any of them back.
+    pub(super) discs: Vec<KeptDisc>,
     /// The last failure, which is tried again each second and told only once.
     failure: Option<String>,
 }
 
 pub struct KeptDisc {
+    /// The disc as it went in, by which it is known.
+    inserted: Disc,
     /// Where its changes go.
     file: PathBuf,
-    /// The disc as that file has it, or as it came.
-    pub(super) disc: Disc,
+    /// The disc as that file has it, or as it went in.
+    written: Disc,
     is_announced: bool,
 }
 
+impl KeptDisc {
+    fn new(disc: &Disc, file: PathBuf) -> Self {
+        Self { inserted: disc.clone(), file, written: disc.clone(), is_announced: false }
+    }
+}
+
 impl Keeper {
-    /// The machine is in its past, so what it saves next must not replace what it saved before.
-    pub(super) fn start_another_tape(&mut self) {
-        self.tape_file = None;
+    fn place_of(&self, inserted: &Disc) -> Option<usize> {
+        self.discs.iter().rposition(|kept| kept.inserted == *inserted)
     }
 }
 
@@ -80,7 +91,7 @@ impl Player {
             }
             opened.notes.push(format!("The disc is as you left it, from {}", shown(&file)));
         }
-        Ok(Some(KeptDisc { file, disc: disc.clone(), is_announced: false }))
+        Ok(Some(KeptDisc::new(disc, file)))
     }
 
     /// Writes out what the guest has finished saving. Call it now and then.
@@ -105,41 +116,56 @@ impl Player {
             return Ok(());
         }
         let Some(tape) = deck.saved() else { return Ok(()) };
-        let extension = tape.best_extension();
-        let file = match self
-            .keeper
-            .tape_file
-            .clone()
-            .filter(|file| file.extension() == Some(extension.as_ref()))
-        {
-            Some(file) => file,
-            None => unused_path(&self.game.folder, "saved", extension)?,
+        let (extension, records) = (tape.best_extension(), Vec::from_iter(tape.records().cloned()));
+        // After a rewind or a restore, the machine lacks saves that the file must not lose.
+        let file = match &self.keeper.tape {
+            Some((file, kept))
+                if records.starts_with(kept) && file.extension() == Some(extension.as_ref()) =>
+            {
+                file.clone()
+            }
+            Some((_, kept)) if kept.starts_with(&records) => return Ok(()),
+            _ => unused_path(&self.game.folder, "saved", extension)?,
         };
         write_with_folders(&file, &tape.encode(extension)?)?;
         self.shelf.remember(&file).ok();
         self.tell(Kind::Note, format!("The tape is saved as {}", shown(&file)));
-        (self.keeper.tape_file, self.keeper.tape_time) = (Some(file), time);
+        (self.keeper.tape, self.keeper.tape_time) = (Some((file, records)), time);
         Ok(())
     }
 
     fn keep_disc(&mut self) -> Result<()> {
-        let changed = self.machine().hardware().changed_disc();
-        let Some(disc) = changed.filter(|_| !self.timeline.is_replaying()) else { return Ok(()) };
-        let kept = match &mut self.keeper.disc {
-            Some(kept) if kept.disc == disc => return Ok(()),
-            Some(kept) => kept,
+        let hardware = self.machine().hardware();
+        let changed = hardware.changed_disc().filter(|_| !self.timeline.is_replaying());
+        let Some((disc, inserted)) = changed.zip(hardware.inserted_disc()) else { return Ok(()) };
+        let kept = match self.keeper.place_of(&inserted) {
+            Some(place) => &mut self.keeper.discs[place],
             // A script's line put this one in.
             None => {
                 let file = unused_path(&self.game.folder, "changed", "dsk")?;
-                self.keeper.disc.insert(KeptDisc { file, disc: disc.clone(), is_announced: false })
+                self.keeper.discs.push_mut(KeptDisc::new(&inserted, file))
             }
         };
+        if kept.written == disc {
+            return Ok(());
+        }
         write_with_folders(&kept.file, &disc.to_bytes()?)?;
-        kept.disc = disc;
+        kept.written = disc;
         if !std::mem::replace(&mut kept.is_announced, true) {
             let note = format!("The disc's changes are kept in {}", shown(&kept.file));
             self.tell(Kind::Note, note);
         }
         Ok(())
+    }
+
+    /// Moves the disc, as it was last kept, to the machine that is to take this one's place.
+    pub(super) fn hand_disc_to(&mut self, successor: &mut Machine) -> Result<()> {
+        let Some(mut disc) = self.machine().hardware().inserted_disc() else { return Ok(()) };
+        if let Some(place) = self.keeper.place_of(&disc) {
+            let mut kept = self.keeper.discs.remove(place);
+            (disc, kept.inserted) = (kept.written.clone(), kept.written.clone());
+            self.keeper.discs.push(kept);
+        }
+        successor.apply(Event::InsertDisc(disc))
     }
 }

@@ -169,9 +169,7 @@ impl Player {
         if std::mem::replace(&mut self.prepared_frame, frame) == frame {
             return;
         }
-        if is_replaying {
-            self.keeper.start_another_tape();
-        } else {
+        if !is_replaying {
             let acted = self.let_operator_act();
             self.attempt(acted);
             self.prepared_frame = Some(self.machine().beam().frame);

@@ -173,7 +173,7 @@ impl Player {
         let game =
             Game { tape, ..Game::of_file(path, [others, vec![member]].concat(), &self.shelf) };
         self.begin(game, Some((operator, errand)));
-        self.keeper.disc = disc;
+        self.keeper.discs.extend(disc);
         // The list is a convenience, and no reason to trouble someone whose home is read-only.
         self.shelf.remember(path).ok();
         Ok(())
@@ -223,7 +223,7 @@ impl Player {
             _ => bail!("{}: only a tape or a disc can be inserted\nhelp: F4 opens it", opened.name),
         };
         self.apply(event.clone()).context(opened.name)?;
-        self.keeper.disc = disc.or(self.keeper.disc.take());
+        self.keeper.discs.extend(disc);
         if let Some(transcript) = &mut self.transcript {
             transcript.recorder.name_insertion(&event, path);
         }

@@ -64,12 +64,9 @@ impl Player {
             machine.apply(Event::InsertTape(tape.clone()))?;
             machine.apply(Event::Tape(TapeControl::Seek(block - 1)))?;
         }
-        if let Some(kept) = &self.keeper.disc {
-            machine.apply(Event::InsertDisc(kept.disc.clone()))?;
-        }
+        self.hand_disc_to(&mut machine)?;
         self.finish_transcript();
         self.session.replace_machine(machine);
-        self.keeper.start_another_tape();
         self.keys.meet(self.session.machine(), false);
         (self.operator, self.prepared_frame, self.game.slot) = (None, None, slot);
         self.tell(Kind::Done, format!("Restored slot {slot}"));
