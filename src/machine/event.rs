@@ -119,14 +119,31 @@ impl Machine {
         let values = values.with_context(|| {
             format!("the cheat \"{}\" needs a value from the player", cheat.name)
         })?;
-        for (&Poke { bank, address, .. }, value) in cheat.pokes.iter().zip(values) {
-            // Files for the 48K often name bank 0 where they mean any.
-            match bank.filter(|_| self.model() != Model::Zx48) {
-                Some(bank) => self.apply(Event::PokeBank { bank, address, value })?,
-                None => self.poke(address, &[value]),
+        cheat.pokes.iter().zip(values).try_for_each(|(poke, value)| self.poke_at(poke, value))
+    }
+
+    /// Puts `value` where a cheat's poke goes.
+    pub fn poke_at(&mut self, poke: &Poke, value: u8) -> Result<()> {
+        let address = poke.address;
+        self.apply(match self.bank_of(poke) {
+            Some(bank) => Event::PokeBank { bank, address, value },
+            None => Event::Poke { address, bytes: [value].into() },
+        })
+    }
+
+    /// The byte that a cheat's poke would replace.
+    pub fn peek_at(&self, poke: &Poke) -> u8 {
+        match self.bank_of(poke).and_then(|bank| self.hardware.bank_offset(bank)) {
+            Some(start) => {
+                self.hardware.ram()[start as usize + usize::from(poke.address % BANK_BYTES)]
             }
+            None => self.peek(poke.address),
         }
-        Ok(())
+    }
+
+    /// Files for the 48K often name bank 0 where they mean any.
+    fn bank_of(&self, poke: &Poke) -> Option<u8> {
+        poke.bank.filter(|_| self.model() != Model::Zx48)
     }
 
     pub fn set_register(&mut self, register: Register, value: u16) {

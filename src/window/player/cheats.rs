@@ -3,13 +3,10 @@
 use anyhow::{Context, Result};
 
 use super::Player;
-use crate::machine::Event;
-use crate::media::{self, Media, Poke};
-use crate::signal::Model;
+use crate::media::{self, Media};
 
 /// For a poke whose value the file leaves to the player. It is nearly always a count of lives.
 const CHOSEN_VALUE: u8 = 99;
-const BANK_BYTES: usize = 0x4000;
 
 pub struct Cheat {
     cheat: media::Cheat,
@@ -36,25 +33,10 @@ impl Player {
     pub fn switch_cheat(&mut self, index: usize) -> Result<()> {
         let cheat = self.game.cheats.get_mut(index).context("there is no such cheat")?;
         let (machine, pokes) = (self.session.machine_mut(), &cheat.cheat.pokes);
-        let has_banks = machine.model() != Model::Zx48;
-        let bank_of = |poke: &Poke| poke.bank.filter(|_| has_banks);
-        let hardware = machine.hardware();
-        let read = |poke: &Poke| match bank_of(poke).and_then(|bank| hardware.bank_offset(bank)) {
-            Some(start) => hardware.ram()[start as usize + usize::from(poke.address) % BANK_BYTES],
-            None => hardware.peek(poke.address),
-        };
         let values = cheat.replaced.take().unwrap_or_else(|| {
-            cheat.replaced = Some(pokes.iter().map(read).collect());
+            cheat.replaced = Some(pokes.iter().map(|poke| machine.peek_at(poke)).collect());
             pokes.iter().map(|poke| poke.value.unwrap_or(CHOSEN_VALUE)).collect()
         });
-        for (poke, value) in pokes.iter().zip(values) {
-            match bank_of(poke) {
-                Some(bank) => {
-                    machine.apply(Event::PokeBank { bank, address: poke.address, value })?
-                }
-                None => machine.poke(poke.address, &[value]),
-            }
-        }
-        Ok(())
+        pokes.iter().zip(values).try_for_each(|(poke, value)| machine.poke_at(poke, value))
     }
 }
