@@ -10,18 +10,20 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::search::{Found, search};
 use super::{Image, Status, Store, built_in};
-use crate::media::write_atomically;
+use crate::media::write_with_folders;
 
 /// The command that starts Python, as its installers name it.
 pub const PYTHON: &str = if cfg!(windows) { "py" } else { "python3" };
 
-/// Only a wheel is taken, since pip would run a source package's code to learn its version.
-const PIP_DOWNLOAD: [&str; 7] = [
+/// Only a wheel is taken, since pip would run a source package's code to learn its version. The
+/// folder is named, since pip's settings may name another.
+const PIP_DOWNLOAD: [&str; 8] = [
     "-m",
     "pip",
     "download",
     "--no-deps",
     "--only-binary=:all:",
+    "--dest=.",
     "--no-input",
     "--disable-pip-version-check",
 ];
@@ -94,13 +96,13 @@ impl Store {
                 files.push((path, bytes.clone()));
             }
         }
-        files.iter().try_for_each(|(path, bytes)| write(path, bytes))?;
+        files.iter().try_for_each(|(path, bytes)| write_with_folders(path, bytes))?;
         Ok(images)
     }
 
     fn keep(&self, found: &Found) -> Result<()> {
         let mut images = found.images.iter().filter(|(image, _)| built_in(*image).is_none());
-        images.try_for_each(|(image, bytes)| write(&self.path(*image), bytes))
+        images.try_for_each(|(image, bytes)| write_with_folders(&self.path(*image), bytes))
     }
 }
 
@@ -121,10 +123,4 @@ fn download(python: &OsStr, requirement: &str, folder: &Path) -> Result<()> {
         String::from_utf8_lossy(&output.stderr).trim()
     );
     Ok(())
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    write_atomically(path, bytes)
 }
