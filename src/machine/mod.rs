@@ -20,6 +20,8 @@ pub use event::{Event, TapeControl};
 pub use loading::LoadingFailed;
 pub use operator::Operator;
 pub use options::Options;
+#[cfg(feature = "window")]
+pub(crate) use typing::GAP_BEFORE_SAME_KEY_FRAMES;
 
 use crate::audio::Mixer;
 use crate::hardware::{Hardware, Output, Spec, Stop};

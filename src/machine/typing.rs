@@ -12,7 +12,7 @@ use crate::signal::KeySet;
 const HOLD_FRAMES: u32 = 3;
 const GAP_FRAMES: u32 = 2;
 /// A Spectrum's firmware forgets a key after five scans without it.
-const GAP_BEFORE_SAME_KEY_FRAMES: u32 = 6;
+pub const GAP_BEFORE_SAME_KEY_FRAMES: u32 = 6;
 /// Longer than any machine takes to start. After this the program is taken to read keys in its own way.
 const PATIENCE_FRAMES: u32 = 250;
 

@@ -151,11 +151,6 @@ impl Deck {
         self.seek(now, 0);
     }
 
-    pub fn eject(&mut self, now: Ticks) {
-        self.seek(now, 0);
-        self.tape = None;
-    }
-
     /// Undoes `stop`, and starts the next block even if nobody listens.
     pub fn play(&mut self, now: Ticks) {
         self.change(now, |state| {

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use crate::machine::GAP_BEFORE_SAME_KEY_FRAMES;
 use crate::signal::KeySet;
 use crate::window::event::HostKey;
 
@@ -13,9 +14,7 @@ const SHORTEST_PRESS_FRAMES: u32 = 4;
 /// What the firmware needs to read a character, and then to tell the next from it.
 const TYPED_PRESS_FRAMES: u32 = 3;
 const GAP_FRAMES: u32 = 1;
-/// A Spectrum's firmware forgets a key after five scans without it.
-const GAP_BEFORE_SAME_KEY_FRAMES: u32 = 6;
-/// The same for a game, where the player wants to fire again as soon as can be.
+/// Shorter than the firmware's, since in a game the player wants to fire again as soon as can be.
 const GAP_BEFORE_SAME_BUTTON_FRAMES: u32 = 2;
 
 /// What is pressing a key.
@@ -23,7 +22,6 @@ const GAP_BEFORE_SAME_BUTTON_FRAMES: u32 = 2;
 pub enum Finger {
     Key(HostKey),
     Mouse,
-
     Pad { joystick: usize, switch: usize },
 }
 
