@@ -52,7 +52,7 @@ corpus: corpus-folder firmware
 
 bench: corpus-folder firmware
 	$(call need,$(BENCH_PACKAGES))
-	cargo bench --locked --bench peers
+	cargo bench --locked --bench peers --bench features --bench debugger
 
 firmware:
 	$(call need,$(BUILD_PACKAGES))
