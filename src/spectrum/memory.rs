@@ -88,8 +88,8 @@ pub trait Memory: Clone + Hash + Send + Sync + 'static {
 #[repr(C)]
 pub struct Flat {
     bytes: [u8; 0x10000],
-    /// Addresses are contended from here on, if they are read as signed.
-    contended_from: i32,
+    /// Addresses above this are contended, if they are read as signed.
+    contended_above: i16,
     plain_from: u32,
 }
 
@@ -100,7 +100,7 @@ impl Memory for Flat {
     fn new(rom: &[u8]) -> Self {
         let mut bytes = [0; 0x10000];
         bytes[..BANK_BYTES].copy_from_slice(rom);
-        Self { bytes, contended_from: 0x4000, plain_from: 0x8000 }
+        Self { bytes, contended_above: 0x3FFF, plain_from: 0x8000 }
     }
 
     #[inline(always)]
@@ -125,13 +125,13 @@ impl Memory for Flat {
 
     #[inline(always)]
     fn share(&mut self, is_shared: bool) {
-        (self.contended_from, self.plain_from) =
-            if is_shared { (0x4000, 0x8000) } else { (0x8000, 0x4000) };
+        (self.contended_above, self.plain_from) =
+            if is_shared { (0x3FFF, 0x8000) } else { (0x7FFF, 0x4000) };
     }
 
     #[inline(always)]
     fn is_contended(&self, address: u16) -> bool {
-        i32::from(address as i16) >= self.contended_from
+        address as i16 > self.contended_above
     }
 
     #[inline(always)]
@@ -166,9 +166,9 @@ pub struct Paged {
     bytes: [u8; RAM_BYTES + 2 * BANK_BYTES],
     /// For each quarter of the map, what to add to an address to find its byte.
     shifts: [u32; 4],
-    /// An address is contended when its bits under this mask are $4000.
-    contention_mask: u16,
-    is_shared: bool,
+    /// By quarter, like `shifts`.
+    contended: [bool; 4],
+    plain: [bool; 4],
     port_7ffd: u8,
 }
 
@@ -180,8 +180,8 @@ impl Memory for Paged {
         let mut memory = Self {
             bytes: [0; _],
             shifts: [0; 4],
-            contention_mask: 0,
-            is_shared: true,
+            contended: [false; 4],
+            plain: [false; 4],
             port_7ffd: 0,
         };
         memory.bytes[RAM_BYTES..].copy_from_slice(rom);
@@ -211,22 +211,18 @@ impl Memory for Paged {
 
     #[inline(always)]
     fn share(&mut self, is_shared: bool) {
-        self.is_shared = is_shared;
-        self.contention_mask = match (is_shared, self.port_7ffd & 1) {
-            (false, _) => 0,
-            (true, 0) => 0xC000,
-            (true, _) => 0x4000,
-        };
+        self.contended = [false, is_shared, false, is_shared && self.port_7ffd & 1 != 0];
+        self.plain = [false, !is_shared, true, !self.contended[3]];
     }
 
     #[inline(always)]
     fn is_contended(&self, address: u16) -> bool {
-        address & self.contention_mask == 0x4000
+        self.contended[usize::from(address) / BANK_BYTES]
     }
 
     #[inline(always)]
     fn is_plain_ram(&self, address: u16) -> bool {
-        address >= 0x4000 && !self.is_contended(address)
+        self.plain[usize::from(address) / BANK_BYTES]
     }
 
     #[inline(always)]
@@ -253,6 +249,6 @@ impl Memory for Paged {
         self.shifts = std::array::from_fn(|slot| {
             ((i32::from(banks[slot]) - slot as i32) * BANK_BYTES as i32) as u32
         });
-        self.share(self.is_shared);
+        self.share(self.contended[1]);
     }
 }
