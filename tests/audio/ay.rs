@@ -171,7 +171,7 @@ fn tunes() -> impl Strategy<Value = Vec<Vec<Write>>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::common::seeded::seeded(100))]
 
     #[test]
     fn it_sounds_as_a_model_that_takes_every_step(tune in tunes()) {

@@ -1,3 +1,6 @@
 //! Sound.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod ay;

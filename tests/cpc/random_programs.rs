@@ -204,7 +204,7 @@ fn config(crtc: usize, fast_forward: bool) -> Config {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::common::seeded::seeded(256))]
 
     #[test]
     fn the_picture_is_the_one_that_a_slow_renderer_draws(

@@ -261,7 +261,7 @@ fn the_drive_is_ready_only_with_a_disc_at_speed() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::common::seeded::seeded(256))]
 
     #[test]
     fn looking_at_the_status_changes_nothing_whatever_the_cpu_does(

@@ -94,7 +94,7 @@ fn the_catalogue_joins_extents_and_leaves_out_erased_files() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::common::seeded::seeded(256))]
 
     #[test]
     fn no_damage_to_an_image_causes_a_panic(

@@ -8,22 +8,13 @@ use beamstep::signal::{Model, Register, Registers};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
+use crate::common::seeded::seeded;
 use crate::pulses::{edges_until, playing};
 use crate::samples::*;
 use crate::saving::dubbed;
 
 const MODELS: [Model; 4] = [Model::Zx48, Model::Zx128, Model::Cpc464, Model::Cpc6128];
-
-fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(8),
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
 
 fn registers() -> impl Strategy<Value = Registers> {
     any::<[u16; 29]>().prop_map(|values| {

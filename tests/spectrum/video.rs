@@ -3,7 +3,6 @@
 use beamstep::machine::Machine;
 use beamstep::signal::{Interests, Model, Observer, Register, Ticks, Verdict, Write};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::{stepped_at, zx48};
 
@@ -120,7 +119,7 @@ fn program(steps: &[(u8, u16, u8)]) -> Vec<u8> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(48), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::common::seeded::seeded(24))]
 
     #[test]
     fn random_programs_sliced_at_random_match_the_slow_renderer(

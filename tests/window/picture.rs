@@ -72,7 +72,7 @@ fn blending_turns_a_flicker_into_a_steady_half_tone() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::common::seeded::seeded(48))]
 
     #[test]
     fn in_a_window_of_any_size_the_changed_areas_are_all_that_changed(

@@ -132,7 +132,7 @@ impl Fdc {
             Phase::Result(bytes) => {
                 let byte = bytes.pop_front();
                 if bytes.is_empty() {
-                    self.phase = Phase::Command(Command::default());
+                    self.enter(now, Phase::Command(Command::default()));
                 }
                 byte
             }
@@ -150,7 +150,8 @@ impl Fdc {
                 command.push(value);
                 if command.is_whole() {
                     let command = *command;
-                    self.phase = self.obey(now, command);
+                    let phase = self.obey(now, command);
+                    self.enter(now, phase);
                 }
             }
             Phase::Execution(execution) if !self.specification.dma => {
@@ -205,6 +206,12 @@ impl Fdc {
         self.drive.unwritten.as_ref().or(self.disc())
     }
 
+    /// An idle controller polls its drives at once, and so sees a ready line that soon changes back.
+    fn enter(&mut self, now: Ticks, phase: Phase) {
+        self.phase = phase;
+        self.catch_up(now);
+    }
+
     fn check_ready(&mut self, now: Ticks) {
         if let Phase::Execution(execution) = &mut self.phase
             && !self.drive.is_ready(execution.command.unit(), now)
@@ -214,6 +221,8 @@ impl Fdc {
         self.catch_up(now);
     }
 
+    /// Seeks go first and one at a time, which is inexact only where two commands overlap on the
+    /// one drive.
     fn catch_up(&mut self, now: Ticks) {
         for unit in &mut self.units {
             unit.catch_up(now, self.specification.step_ticks, &mut self.drive);
