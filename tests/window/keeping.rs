@@ -177,3 +177,13 @@ fn a_rewind_past_a_change_of_disc_keeps_each_in_its_own_copy() {
     save_to_disc(&mut player, "third");
     assert_eq!(kept_discs(&folder), [(4, vec!["FIRST", "THIRD"]), (5, vec!["SECOND"])]);
 }
+
+#[test]
+fn two_windows_on_one_disc_do_not_overwrite_each_others_saves() {
+    let folder = Folder::new();
+    let [mut one, mut other] = [(); 2].map(|()| with_two_discs(&folder));
+    save_to_disc(&mut one, "first");
+    save_to_disc(&mut other, "second");
+    save_to_disc(&mut one, "third");
+    assert_eq!(kept_discs(&folder), [(4, vec!["FIRST", "THIRD"]), (4, vec!["SECOND"])]);
+}

@@ -37,12 +37,27 @@ pub struct KeptDisc {
     file: PathBuf,
     /// The disc as that file has it, or as it went in.
     written: Disc,
+    /// The file's bytes when this window last read or wrote it.
+    stored: Option<Vec<u8>>,
     is_announced: bool,
 }
 
 impl KeptDisc {
     fn new(disc: &Disc, file: PathBuf) -> Self {
-        Self { inserted: disc.clone(), file, written: disc.clone(), is_announced: false }
+        let stored = fs::read(&file).ok();
+        Self { inserted: disc.clone(), file, written: disc.clone(), stored, is_announced: false }
+    }
+
+    /// Moves to a file of its own, if another window has written to this one.
+    fn write(&mut self, disc: Disc) -> Result<()> {
+        let is_taken = fs::read(&self.file).is_ok_and(|bytes| Some(bytes) != self.stored);
+        if is_taken && let Some(folder) = self.file.parent() {
+            (self.file, self.is_announced) = (unused_path(folder, "changed", "dsk")?, false);
+        }
+        let bytes = disc.to_bytes()?;
+        write_with_folders(&self.file, &bytes)?;
+        (self.written, self.stored) = (disc, Some(bytes));
+        Ok(())
     }
 }
 
@@ -149,8 +164,7 @@ impl Player {
         if kept.written == disc {
             return Ok(());
         }
-        write_with_folders(&kept.file, &disc.to_bytes()?)?;
-        kept.written = disc;
+        kept.write(disc)?;
         if !std::mem::replace(&mut kept.is_announced, true) {
             let note = format!("The disc's changes are kept in {}", shown(&kept.file));
             self.tell(Kind::Note, note);
