@@ -76,10 +76,12 @@ fn fetch_time<M: Memory>(y: usize, column: usize) -> i32 {
     (y * M::FRAME.line_ticks as usize + column / 2 * PAIR_TICKS) as i32
 }
 
-/// The first column of line `y` that is fetched after paper time `time`.
-fn first_unfetched<M: Memory>(y: usize, time: i32) -> usize {
-    let pairs = time.saturating_sub(fetch_time::<M>(y, 0)).div_euclid(PAIR_TICKS as i32) + 1;
-    pairs.clamp(0, COLUMNS as i32 / 2) as usize * 2
+/// The first column of line `y` that shows a flip at paper time `time`. The second cell of a pair
+/// is addressed two T-states after the first.
+fn first_flipped<M: Memory>(y: usize, time: i32) -> usize {
+    let since = time.saturating_sub(fetch_time::<M>(y, 0));
+    let begun = |delay: i32| since.saturating_sub(delay).div_euclid(PAIR_TICKS as i32) + 1;
+    (begun(0) + begun(2)).clamp(0, COLUMNS as i32) as usize
 }
 
 impl Line {
@@ -144,7 +146,7 @@ impl Ula {
         self.screens.push((time, memory.screen_offset()));
         let y = time.max(0) as usize / M::FRAME.line_ticks as usize;
         if y < self.latched {
-            self.lines[y].copy_from(memory.screen(), y, first_unfetched::<M>(y, time));
+            self.lines[y].copy_from(memory.screen(), y, first_flipped::<M>(y, time));
             self.latched = y + 1;
         }
     }
@@ -249,7 +251,7 @@ impl<M: Memory> Board<M> {
             while let [(_, screen), later @ ..] = screens
                 && column < COLUMNS
             {
-                let end = later.first().map_or(COLUMNS, |&(time, _)| first_unfetched::<M>(y, time));
+                let end = later.first().map_or(COLUMNS, |&(time, _)| first_flipped::<M>(y, time));
                 if end > column {
                     fetches.extend(pair(y, column, end, *screen));
                 }

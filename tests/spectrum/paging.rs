@@ -87,3 +87,18 @@ fn a_flip_takes_effect_as_the_output_cycle_ends() {
         assert_eq!(red, pixels, "from T-state {cycle}");
     }
 }
+
+/// As in the reference picture of Scroll 2017. Port FC is the ULA's too, so its cycle ends as the
+/// next wait begins.
+#[test]
+fn a_flip_can_come_between_the_two_cells_of_a_pair() {
+    let mut machine = zx128();
+    machine.poke(0x8002, &[0x76]);
+    machine.poke(0x5800, &[2 << 3; 32]);
+    machine.set_register(Register::Pc, 0x8000);
+    machine.set_register(Register::Bc, 0x00FC);
+    machine.set_register(Register::A, 8);
+    let (mut machine, _) = stepped_at(&machine, 14_361 - 8);
+    machine.run_frame();
+    assert_eq!(machine.picture().line(48).iter().filter(|&&colour| colour == 2).count(), 24);
+}
