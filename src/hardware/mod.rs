@@ -16,6 +16,8 @@ use crate::media::{Deck, Recording, Snapshot};
 use crate::signal::{Beam, Config, KeySet, Keyboard, Observer, Picture, Rgb, Ticks};
 use crate::z80::Cpu;
 
+pub const BANK_BYTES: u16 = 0x4000;
+
 /// A rectangle of the picture, in its pixels and scanlines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Area {
@@ -113,6 +115,19 @@ pub trait Hardware: Send + Sync {
 
     /// Where a bank starts in [`Self::ram`], if the machine has it.
     fn bank_offset(&self, bank: u8) -> Option<u32>;
+
+    /// Where in RAM `address` would be with `bank` paged in there.
+    fn offset_in_bank(&self, bank: u8, address: u16) -> Option<u32> {
+        Some(self.bank_offset(bank)? + u32::from(address % BANK_BYTES))
+    }
+
+    /// The byte at `address` in `bank`. Without such a bank, it is the one that is paged in.
+    fn peek_in(&self, bank: Option<u8>, address: u16) -> u8 {
+        match bank.and_then(|bank| self.offset_in_bank(bank, address)) {
+            Some(offset) => self.ram()[offset as usize],
+            None => self.peek(address),
+        }
+    }
 
     /// The place in [`Self::ram`] that a write to `address` would change, if any.
     fn write_offset(&self, address: u16) -> Option<u32>;

@@ -35,6 +35,16 @@ pub enum Event {
     InsertDisc(Disc),
 }
 
+impl Event {
+    /// One byte, to `bank` if there is one, or else to where the CPU would write it.
+    pub fn poke_in(bank: Option<u8>, address: u16, value: u8) -> Self {
+        match bank {
+            Some(bank) => Self::PokeBank { bank, address, value },
+            None => Self::Poke { address, bytes: [value].into() },
+        }
+    }
+}
+
 /// The deck's buttons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TapeControl {
@@ -43,8 +53,6 @@ pub enum TapeControl {
     /// Winds to a block, counting from 0.
     Seek(usize),
 }
-
-const BANK_BYTES: u16 = 0x4000;
 
 impl Machine {
     /// Makes something happen now. It fails only if the machine has no such drive, bank or block.
@@ -63,10 +71,10 @@ impl Machine {
                 }
             }
             &Event::PokeBank { bank, address, value } => {
-                let Some(start) = hardware.bank_offset(bank) else {
+                let Some(offset) = hardware.offset_in_bank(bank, address) else {
                     bail!("the {} has no bank {bank}", hardware.config().model.title());
                 };
-                hardware.set_ram(start + u32::from(address % BANK_BYTES), value, output);
+                hardware.set_ram(offset, value, output);
             }
             &Event::SetRegister(register, value) => {
                 let registers = &mut hardware.cpu_mut().registers;
@@ -124,21 +132,12 @@ impl Machine {
 
     /// Puts `value` where a cheat's poke goes.
     pub fn poke_at(&mut self, poke: &Poke, value: u8) -> Result<()> {
-        let address = poke.address;
-        self.apply(match self.bank_of(poke) {
-            Some(bank) => Event::PokeBank { bank, address, value },
-            None => Event::Poke { address, bytes: [value].into() },
-        })
+        self.apply(Event::poke_in(self.bank_of(poke), poke.address, value))
     }
 
     /// The byte that a cheat's poke would replace.
     pub fn peek_at(&self, poke: &Poke) -> u8 {
-        match self.bank_of(poke).and_then(|bank| self.hardware.bank_offset(bank)) {
-            Some(start) => {
-                self.hardware.ram()[start as usize + usize::from(poke.address % BANK_BYTES)]
-            }
-            None => self.peek(poke.address),
-        }
+        self.hardware.peek_in(self.bank_of(poke), poke.address)
     }
 
     /// Files for the 48K often name bank 0 where they mean any.

@@ -30,14 +30,10 @@ impl Account<'_> {
     /// The findings that are worth spelling out, worst first.
     pub fn told(&self, is_wanted: impl Fn(Kind) -> bool) -> Vec<&Finding> {
         let mut findings = self.analysis.findings.worst_first();
-        // A routine that the beam catches is bound to tear as well.
         let flickers = findings.iter().filter(|finding| finding.kind() == Kind::Flicker);
-        let caught: Vec<_> = flickers
-            .filter_map(|finding| finding.blame)
-            .flat_map(|blame| [blame.erased_by, blame.drawn_by])
-            .collect();
+        let caught: Vec<_> = flickers.filter_map(|finding| finding.blame).collect();
         findings.retain(|finding| {
-            let is_caught = finding.blame.is_some_and(|blame| caught.contains(&blame.drawn_by));
+            let is_caught = caught.iter().any(|flicker| flicker.explains(finding.blame));
             is_wanted(finding.kind())
                 && (finding.kind() == Kind::Flicker || !is_caught || !is_wanted(Kind::Flicker))
         });

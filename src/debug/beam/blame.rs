@@ -17,6 +17,16 @@ impl Blame {
         Self::grouped(writers, calls).1
     }
 
+    /// Whether `routine` is on either side.
+    pub fn names(self, routine: u16) -> bool {
+        [self.erased_by, self.drawn_by].contains(&routine)
+    }
+
+    /// Whether this flicker accounts for `tear`: a routine that the beam catches is bound to tear.
+    pub fn explains(self, tear: Option<Self>) -> bool {
+        tear.is_some_and(|tear| self.names(tear.drawn_by))
+    }
+
     /// As [`Self::of`], after a pair that is the same for all the instructions of a routine.
     pub(super) fn grouped(writers: [Writer; 2], calls: &Calls) -> (Self, Self) {
         let pair = |[erased_by, drawn_by]: [u16; 2]| Self { erased_by, drawn_by };

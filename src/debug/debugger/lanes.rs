@@ -34,9 +34,7 @@ impl Study {
     /// take longest. One that is blamed stands for all that it calls.
     pub fn lanes(&self, blame: Option<Blame>, most: usize) -> Vec<Lane<'_>> {
         let occupant = |path: Path| {
-            let is_blamed = |routine: &u16| {
-                blame.is_some_and(|it| [it.erased_by, it.drawn_by].contains(routine))
-            };
+            let is_blamed = |routine: &u16| blame.is_some_and(|it| it.names(*routine));
             let mut routines = self.calls.outward(path).map(|path| self.calls.link(path).routine);
             Occupant::Routine(routines.find(is_blamed).unwrap_or(self.calls.link(path).routine))
         };

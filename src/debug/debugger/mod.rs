@@ -188,10 +188,9 @@ impl Debugger {
                 self.breakpoints.get_mut(number)?;
                 self.breakpoints.remove_where(|known| known.number == number);
             }
-            Command::Poke(Place { address, bank }, value) => match bank {
-                Some(bank) => subject.machine.apply(Event::PokeBank { bank, address, value })?,
-                None => subject.machine.poke(address, &[value]),
-            },
+            Command::Poke(Place { address, bank }, value) => {
+                subject.machine.apply(Event::poke_in(bank, address, value))?;
+            }
         }
         Ok(Effect::Nothing)
     }

@@ -30,11 +30,8 @@ impl Glitch {
             Some(Self { cause: latest.cause, blame, marks })
         };
         let [flicker, mut tearing] = [Kind::Flicker, Kind::Tearing].map(of_kind);
-        // A routine that the beam catches is bound to tear as well.
-        if let Some(Blame { erased_by, drawn_by }) = flicker.as_ref().and_then(|it| it.blame) {
-            tearing.take_if(|it| {
-                it.blame.is_some_and(|it| [erased_by, drawn_by].contains(&it.drawn_by))
-            });
+        if let Some(caught) = flicker.as_ref().and_then(|it| it.blame) {
+            tearing.take_if(|it| caught.explains(it.blame));
         }
         flicker.into_iter().chain(tearing).collect()
     }

@@ -3,10 +3,10 @@
 use crate::debug::breakpoints::{BREAK_WORDS, Breakpoint, Breakpoints};
 use crate::debug::expr::{Expr, Place};
 use crate::debug::symbols::Symbols;
+use crate::hardware::BANK_BYTES;
 use crate::machine::Machine;
 use crate::z80::disassemble::{Instruction, disassemble};
 
-const BANK_BYTES: u16 = 0x4000;
 const TOP_SLOT: u16 = 0xC000;
 
 #[derive(Clone, Copy)]
@@ -44,8 +44,7 @@ impl<'a> Program<'a> {
 
     /// Where an address lies in RAM.
     pub fn offset(self, address: u16) -> Option<u32> {
-        let start = self.machine.hardware().bank_offset(self.bank_at(address)?)?;
-        Some(start + u32::from(address % BANK_BYTES))
+        self.machine.hardware().offset_in_bank(self.bank_at(address)?, address)
     }
 
     /// Where the CPU can write to an offset in RAM, or could once its bank was paged in on top.

@@ -1,10 +1,8 @@
 //! What an expression can look at.
 
-use crate::hardware::Hardware;
+use crate::hardware::{BANK_BYTES, Hardware};
 use crate::machine::Machine;
 use crate::signal::{Beam, Registers};
-
-const BANK_BYTES: u16 = 0x4000;
 
 /// An address, and the bank that is meant there if that does not depend on the paging.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,10 +27,7 @@ impl Place {
 
     /// The byte there, with no side effect.
     pub fn read(self, hardware: &dyn Hardware) -> u8 {
-        match self.bank.and_then(|bank| hardware.bank_offset(bank)) {
-            Some(start) => hardware.ram()[start as usize + usize::from(self.address % BANK_BYTES)],
-            None => hardware.peek(self.address),
-        }
+        hardware.peek_in(self.bank, self.address)
     }
 }
 

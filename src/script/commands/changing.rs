@@ -27,10 +27,7 @@ pub(super) fn store(run: &mut Run, place: Place, bytes: &[u8]) -> Result<()> {
     if !place.is_paged_in(run.machine().hardware()) {
         return (0..=u16::MAX).zip(bytes).try_for_each(|(distance, &value)| {
             let Place { address, bank } = place.after(distance);
-            run.machine_mut().apply(match bank {
-                Some(bank) => Event::PokeBank { bank, address, value },
-                None => Event::Poke { address, bytes: [value].into() },
-            })
+            run.machine_mut().apply(Event::poke_in(bank, address, value))
         });
     }
     if run.machine().hardware().write_offset(place.address).is_none() {

@@ -113,6 +113,10 @@ impl Player {
         self.news.push((kind, text.into()));
     }
 
+    fn tell_notes(&mut self, notes: Vec<String>) {
+        self.news.extend(notes.into_iter().map(|note| (Kind::Note, note)));
+    }
+
     /// Tells the user of an error, and carries on.
     pub fn attempt(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
@@ -184,7 +188,7 @@ impl Player {
         let Some((mut operator, mut errand)) = self.operator.take() else { return Ok(()) };
         let before = self.machine().now();
         let is_busy = operator.act(self.session.machine_mut());
-        self.news.extend(operator.take_notes().into_iter().map(|note| (Kind::Note, note)));
+        self.tell_notes(operator.take_notes());
         if errand == Errand::WatchingTape && self.machine().now() < before {
             errand = Errand::StartingTape;
         } else if errand == Errand::StartingTape && self.is_loading_tape() {
@@ -222,7 +226,7 @@ impl Player {
         if self.operator.is_none() {
             let mut heard = script::Transcript::default();
             Run::new(&mut self.session, &mut heard).warn_of_small_machine();
-            self.news.extend(heard.notes.into_iter().map(|note| (Kind::Note, note)));
+            self.tell_notes(heard.notes);
         }
         match self.machine().hardware().playback().filter(|_| was_playing_back) {
             Some(PlaybackStatus::Ended { .. }) => {

@@ -165,7 +165,7 @@ impl Player {
         self.close();
         self.session.adopt_symbols(path, Some(&media), true);
         self.session.replace_machine(machine);
-        self.news.extend(notes.into_iter().map(|note| (Kind::Note, note)));
+        self.tell_notes(notes);
         let (errand, tape) = match media {
             Media::Tape(tape) => (Errand::StartingTape, Some(tape)),
             _ => (Errand::Starting, None),
@@ -231,7 +231,7 @@ impl Player {
             Kind::Done,
             format!("Inserted {}", path.file_name().unwrap_or_default().display()),
         );
-        self.news.extend(opened.notes.into_iter().map(|note| (Kind::Note, note)));
+        self.tell_notes(opened.notes);
         Ok(())
     }
 

@@ -42,7 +42,7 @@ impl Player {
         }
         self.game.slot = slot;
         self.tell(Kind::Done, format!("Saved to slot {slot}"));
-        self.news.extend(notes.into_iter().map(|note| (Kind::Note, note)));
+        self.tell_notes(notes);
         Ok(())
     }
 

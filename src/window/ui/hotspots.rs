@@ -1,6 +1,6 @@
 //! The areas that can be clicked, collected while they are drawn.
 
-use super::{Font, Point, Rect, Surface, theme};
+use super::{Point, Rect};
 
 pub struct Hotspots<Action> {
     areas: Vec<(Rect, Action)>,
@@ -37,23 +37,5 @@ impl<Action> Hotspots<Action> {
         let before = self.pointer.replace(point);
         let area = |point| self.at(point).map(|(area, _)| area);
         before.and_then(area) != area(point)
-    }
-
-    /// Draws a button, lit if it is `on`, and adds its area.
-    pub fn button(
-        &mut self,
-        surface: &mut Surface,
-        area: Rect,
-        label: &str,
-        on: bool,
-        action: Action,
-    ) {
-        let face = match (on, self.add(area, action)) {
-            (true, _) => theme::SELECTION,
-            (false, true) => theme::HOVER,
-            (false, false) => theme::RAISED,
-        };
-        surface.fill_rounded(area, face);
-        surface.text_centred(area, label, Font::BODY, theme::TEXT);
     }
 }
