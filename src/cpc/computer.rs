@@ -7,9 +7,7 @@ use anyhow::Result;
 use super::bus::Wiring;
 use super::memory::{PAGE_BYTES, Paging};
 use super::ppi::Ppi;
-use super::video::{
-    FIRST_VISIBLE_LINE, HEIGHT, LINE_MICROSECONDS, Painter, TICKS_PER_MICROSECOND, WIDTH,
-};
+use super::video::{FIRST_VISIBLE_LINE, HEIGHT, LINE_MICROSECONDS, TICKS_PER_MICROSECOND, WIDTH};
 use super::{Cpc, KEYBOARD, palette};
 use crate::chips::Ay;
 use crate::chips::fdc::Fdc;
@@ -177,7 +175,7 @@ impl Hardware for Cpc {
         self.take_snapshot()
     }
 
-    fn draw_to_now(&self, _: &Output, picture: &mut Picture) -> (i32, i32) {
+    fn draw_to_now(&self, picture: &mut Picture) -> (i32, i32) {
         self.board.video.paint_so_far(picture);
         self.board.video.beam()
     }
@@ -192,12 +190,6 @@ impl Hardware for Cpc {
 
     fn last_output(&self, port: u16) -> Option<u8> {
         self.board.last_outputs.get((port >> 8) as u8)
-    }
-
-    fn draw_aligned(&self, output: &Output, picture: &mut Picture) {
-        if let Some(painter) = output.canvas.get::<Painter>() {
-            painter.paint_aligned(picture);
-        }
     }
 
     fn chips(&self) -> Vec<Chip> {

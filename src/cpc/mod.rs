@@ -43,7 +43,7 @@ impl Cpc {
     fn end_frame(&mut self, end: u64, output: &mut Output) {
         let board = &mut self.board;
         let length = (end * TICKS_PER_MICROSECOND - board.frame_start) as u32;
-        output.canvas.get_or_default::<Painter>().paint(&board.video, &mut output.picture);
+        output.canvas.next_frame(Painter::default).take_frame(&mut board.video);
         board.ay.end_frame(length, &mut output.mixer);
         output.mixer.end_frame(length);
         board.frame += 1;

@@ -1,5 +1,6 @@
 //! What every machine has in common: the contract between a circuit board and the layers above.
 
+mod canvas;
 mod chip;
 mod last_outputs;
 mod output;
@@ -9,9 +10,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
+pub use canvas::{Canvas, Renderer};
 pub use chip::{Chip, on_or_off};
 pub use last_outputs::LastOutputs;
-pub use output::{Canvas, Output};
+pub use output::Output;
 
 use crate::chips::Ay;
 use crate::chips::fdc::Fdc;
@@ -177,14 +179,10 @@ pub trait Hardware: Send + Sync {
 
     /// Draws the frame in progress over `picture`, which holds the last whole frame, and gives the
     /// beam's place in it. That may lie outside the picture.
-    fn draw_to_now(&self, output: &Output, picture: &mut Picture) -> (i32, i32);
+    fn draw_to_now(&self, picture: &mut Picture) -> (i32, i32);
 
     /// Draws video memory as it stands, as if the beam passed in no time.
     fn draw_memory(&self, picture: &mut Picture);
-
-    /// Draws the last whole frame over `picture` with no mode ahead of another, as expected
-    /// pictures of format 1 have it.
-    fn draw_aligned(&self, _output: &Output, _picture: &mut Picture) {}
 
     fn chips(&self) -> Vec<Chip>;
 

@@ -152,28 +152,26 @@ impl Machine {
         }
     }
 
-    /// The last whole frame, as the beam drew it.
+    /// The last whole frame, as the beam drew it. Only a frame that is asked for is ever painted.
     pub fn picture(&self) -> &Picture {
-        &self.output.picture
+        self.output.canvas.picture()
     }
 
-    /// The scanlines in which the picture may differ from that of the frame before.
+    /// The scanlines in which the picture may differ from the last that was asked for before it.
     pub fn redrawn_lines(&self) -> Range<usize> {
-        self.output.redrawn.clone()
+        self.output.canvas.redrawn_lines()
     }
 
     /// The frame in progress over the last whole one, and the beam's place in it.
     pub fn picture_so_far(&self) -> (Picture, (i32, i32)) {
         let mut picture = self.picture().clone();
-        let beam = self.hardware.draw_to_now(&self.output, &mut picture);
+        let beam = self.hardware.draw_to_now(&mut picture);
         (picture, beam)
     }
 
     /// The last whole frame, with a CPC's mode 2 in line with its other modes.
     pub fn aligned_picture(&self) -> Picture {
-        let mut picture = self.picture().clone();
-        self.hardware.draw_aligned(&self.output, &mut picture);
-        picture
+        self.output.canvas.aligned_picture()
     }
 
     /// Video memory as it stands.
@@ -231,7 +229,6 @@ impl Machine {
     /// Goes back to a copy of this machine, picture and all.
     pub fn return_to_copy(&mut self, copy: &Self) {
         (self.hardware, self.start_up) = (copy.hardware.clone(), copy.start_up);
-        self.output.picture.clone_from(&copy.output.picture);
         self.output.canvas = copy.output.canvas.clone();
     }
 

@@ -159,7 +159,7 @@ impl<M: Memory> Hardware for Spectrum<M> {
         self.take_snapshot()
     }
 
-    fn draw_to_now(&self, _: &Output, picture: &mut Picture) -> (i32, i32) {
+    fn draw_to_now(&self, picture: &mut Picture) -> (i32, i32) {
         let frame = render::draw_afresh::<M>(&self.board.ula, self.board.flash_inverted());
         let (x, y) = render::beam_place(M::FRAME, self.board.paper_time(self.now));
         let width = picture.width as i32;

@@ -21,6 +21,7 @@ use crate::hardware::Output;
 use crate::z80::Cpu;
 use board::Board;
 use memory::{Flat, Memory, Paged};
+use render::Painter;
 
 pub type Spectrum48 = Spectrum<Flat>;
 pub type Spectrum128 = Spectrum<Paged>;
@@ -44,7 +45,10 @@ impl<M: Memory> Spectrum<M> {
     fn end_frame(&mut self, length: u32, output: &mut Output) {
         let board = &mut self.board;
         board.ula.latch_up_to(ula::LINES, board.memory.screen());
-        render::draw_frame::<M>(&board.ula, board.flash_inverted(), output);
+        output
+            .canvas
+            .next_frame(Painter::<M>::default)
+            .take_frame(&board.ula, board.flash_inverted());
         if let Some(fetches) = &mut output.fetches {
             board.trace_fetches(fetches);
         }

@@ -1,5 +1,6 @@
-//! Turns what the ULA latched into pixels, drawing only what differs from the frame before.
+//! Turns what the ULA latched into pixels, drawing only what differs from the last picture.
 
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::contention::Frame;
@@ -7,7 +8,7 @@ use super::keyboard::KEYBOARD;
 use super::memory::Memory;
 use super::ula::{COLUMNS, LINES, Line, Ula};
 use crate::common::{Picture, Rgb};
-use crate::hardware::{Area, Output, Spec};
+use crate::hardware::{Area, Renderer, Spec};
 
 const WIDTH: usize = 352;
 const HEIGHT: usize = 296;
@@ -90,7 +91,7 @@ const fn ticks_to_paper(frame: Frame) -> i32 {
 
 /// What the picture shows now. A blank picture is what the default describes.
 #[derive(Clone)]
-pub struct Drawn {
+struct Drawn {
     lines: [Line; LINES],
     flash_inverted: bool,
     /// Each scanline's border: its colour, or `STRIPED`.
@@ -103,19 +104,49 @@ impl Default for Drawn {
     }
 }
 
-pub fn draw_frame<M: Memory>(ula: &Ula, flash_inverted: bool, output: &mut Output) {
-    output.redrawn = output.canvas.get_or_default::<Drawn>().update(
-        M::FRAME,
-        ula,
-        flash_inverted,
-        &mut output.picture,
-    );
+/// The last whole frame, and what the picture shows.
+#[derive(Clone)]
+pub struct Painter<M> {
+    lines: [Line; LINES],
+    borders: Vec<(i32, u8)>,
+    flash_inverted: bool,
+    drawn: Drawn,
+    model: PhantomData<M>,
+}
+
+impl<M> Default for Painter<M> {
+    fn default() -> Self {
+        let drawn = Drawn::default();
+        let Drawn { lines, flash_inverted, .. } = drawn;
+        Self { lines, borders: Vec::new(), flash_inverted, drawn, model: PhantomData }
+    }
+}
+
+impl<M> Painter<M> {
+    pub fn take_frame(&mut self, ula: &Ula, flash_inverted: bool) {
+        self.lines.copy_from_slice(&ula.lines);
+        self.borders.clone_from(&ula.borders);
+        self.flash_inverted = flash_inverted;
+    }
+}
+
+impl<M: Memory> Renderer for Painter<M> {
+    fn paint(&mut self, picture: &mut Picture) -> Range<usize> {
+        let (rows, _) = picture.pixels.as_chunks_mut::<WIDTH>();
+        let paper = self.drawn.draw_paper(&self.lines, self.flash_inverted, &mut rows[PAPER.y..]);
+        if self.drawn.draw_border(M::FRAME, &self.borders, rows) { 0..HEIGHT } else { paper }
+    }
+
+    fn duplicate(&self) -> Box<dyn Renderer> {
+        Box::new(self.clone())
+    }
 }
 
 /// The frame as it will be if the CPU changes nothing more.
 pub fn draw_afresh<M: Memory>(ula: &Ula, flash_inverted: bool) -> Picture {
-    let mut picture = spec(M::FRAME).blank_picture();
-    Drawn::default().update(M::FRAME, ula, flash_inverted, &mut picture);
+    let (mut painter, mut picture) = (Painter::<M>::default(), spec(M::FRAME).blank_picture());
+    painter.take_frame(ula, flash_inverted);
+    painter.paint(&mut picture);
     picture
 }
 
@@ -127,19 +158,6 @@ pub fn beam_place(frame: Frame, time: i32) -> (i32, i32) {
 
 impl Drawn {
     /// Gives the scanlines that may have changed.
-    #[inline(always)]
-    fn update(
-        &mut self,
-        frame: Frame,
-        ula: &Ula,
-        flash_inverted: bool,
-        picture: &mut Picture,
-    ) -> Range<usize> {
-        let (rows, _) = picture.pixels.as_chunks_mut::<WIDTH>();
-        let paper = self.draw_paper(&ula.lines, flash_inverted, &mut rows[PAPER.y..]);
-        if self.draw_border(frame, &ula.borders, rows) { 0..HEIGHT } else { paper }
-    }
-
     fn draw_paper(
         &mut self,
         lines: &[Line; LINES],

@@ -296,13 +296,13 @@ fn type_1_s_status_tells_the_bottom_border() {
 #[test]
 fn frames_go_on_ending_when_vsync_never_comes_and_lock_again_when_it_does() {
     let mut rig = Rig::new(Zero);
-    let steady = rig.output.picture.clone();
+    let steady = rig.picture().clone();
     rig.write_crtc(7, 127);
     rig.frames(1);
     assert_eq!(rig.lines_in_frame(), TIME_OUT_LINES);
     rig.write_crtc(7, 30);
     assert_eq!(rig.frames(3), 19_968);
-    assert!(rig.output.picture == steady);
+    assert!(*rig.picture() == steady);
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn first_paper_x(rig: &Rig) -> usize {
 #[test]
 fn the_paper_is_640_by_200_at_64_36() {
     for crtc in ALL_TYPES {
-        let picture = Rig::new(crtc).output.picture;
+        let picture = Rig::new(crtc).picture().clone();
         assert_eq!((picture.width, picture.shown_height()), (768, 544));
         for (index, &colour) in picture.pixels.iter().enumerate() {
             let inside = (64..704).contains(&(index % 768)) && (36..236).contains(&(index / 768));
@@ -116,7 +116,7 @@ fn overscan_fills_the_picture_from_two_pages() {
         rig.write_crtc(register, value);
     }
     rig.frames(6);
-    let picture = &rig.output.picture;
+    let picture = rig.picture();
     assert!(picture.line(0).iter().all(|&colour| colour == 1));
     assert!(picture.line(271).iter().all(|&colour| colour == 3));
 }
@@ -146,13 +146,13 @@ fn a_frame_in_progress_is_drawn_up_to_the_beam_and_memory_as_it_stands() {
     let mut rig = rig();
     rig.poke(SCREEN, &[0xFF; 0x4000]);
     rig.go_to(PAPER_LINE + 10, 20);
-    let mut picture = rig.output.picture.clone();
-    assert_eq!(rig.cpc.draw_to_now(&rig.output, &mut picture), (64 + 320, 46));
+    let mut picture = rig.picture().clone();
+    assert_eq!(rig.cpc.draw_to_now(&mut picture), (64 + 320, 46));
     assert_eq!([picture.line(46)[383], picture.line(46)[384], picture.line(47)[64]], [3, 0, 0]);
 
     rig.cpc.draw_memory(&mut picture);
     rig.frames(1);
-    assert!(picture == rig.output.picture);
+    assert!(picture == *rig.picture());
 }
 
 #[test]

@@ -223,7 +223,7 @@ proptest! {
         let (ram, start, mut log) = (rig.cpc.ram().to_vec(), rig.frame_start() / 4, Log::default());
         run_frame_in_slices(&mut rig, &slices, Some(&mut log));
         let expected = draw_slowly(ram, &log, start, width.into(), address.into());
-        let difference = expected.iter().zip(&rig.output.picture.pixels).position(|(a, b)| a != b);
+        let difference = expected.iter().zip(&rig.picture().pixels).position(|(a, b)| a != b);
         prop_assert_eq!((expected.len(), difference), (768 * 272, None));
     }
 
@@ -235,7 +235,7 @@ proptest! {
         slices in slices(),
     ) {
         let [mut fast, mut slow] = [true, false].map(|on| start(config(crtc, on), &registers, &actions));
-        let mut sliced = fast.clone();
+        let (mut sliced, mut unseen) = (fast.clone(), fast.clone());
         sliced.output.mixer.set_on(true);
         sliced.output.fetches = Some(Vec::new());
         for frame in 0..6 {
@@ -244,10 +244,12 @@ proptest! {
             run_frame_in_slices(&mut sliced, &slices, Some(&mut Log::default()));
             for other in [&slow, &sliced] {
                 prop_assert_eq!(state_hash(&fast), state_hash(other), "frame {}", frame);
-                prop_assert!(fast.output.picture == other.output.picture);
+                prop_assert!(fast.picture() == other.picture());
             }
         }
-        fast.cpc.draw_memory(&mut fast.output.picture);
+        unseen.frames(6);
+        prop_assert!(state_hash(&fast) == state_hash(&unseen) && fast.picture() == unseen.picture());
+        fast.cpc.draw_memory(&mut fast.picture().clone());
     }
 
     #[test]

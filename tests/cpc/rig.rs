@@ -1,6 +1,6 @@
 //! A CPC with no firmware, whose CPU waits in a `HALT` until it is given an instruction.
 
-use beamstep::common::{Config, CrtcType, Model, Register, Ticks};
+use beamstep::common::{Config, CrtcType, Model, Picture, Register, Ticks};
 use beamstep::cpc::Cpc;
 use beamstep::hardware::{Hardware, Output};
 
@@ -198,6 +198,10 @@ impl Rig {
 
     /// A line of the last picture, numbered from the paper's top.
     pub fn paper_line(&self, y: usize) -> &[u8] {
-        self.output.picture.line(PAPER_Y + y)
+        self.picture().line(PAPER_Y + y)
+    }
+
+    pub fn picture(&self) -> &Picture {
+        self.output.canvas.picture()
     }
 }

@@ -158,3 +158,23 @@ fn a_border_write_that_the_ula_holds_up_misses_the_last_step_before_the_paper() 
         assert_eq!(finished(stepped_at(&machine, cycle - 7).0).picture().line(48)[47], colour);
     }
 }
+
+#[test]
+fn a_picture_is_the_same_however_many_before_it_went_unseen() {
+    // It scribbles on the screen and the border in one frame out of several, FLASH and all.
+    let mut watched = zx48(
+        "again: ld a,r\n and $1f\n or $40\n ld h,a\n ld a,r\n rlca\n ld l,a\n ld (hl),a\n out (254),a\n\
+         inc e\n jr nz,again\n ld bc,7000\nrest: dec bc\n ld a,b\n or c\n jr nz,rest\n jr again",
+    );
+    let mut glimpsed = watched.clone();
+    for unseen in [1, 2, 16, 3, 32, 5, 17] {
+        for _ in 0..unseen {
+            watched.run_frame();
+            watched.picture();
+            glimpsed.run_frame();
+        }
+        let mut copy = glimpsed.clone();
+        copy.run_until(copy.now() + 40_000);
+        assert!(copy.picture() == watched.picture() && glimpsed.picture() == watched.picture());
+    }
+}

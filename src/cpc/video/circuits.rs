@@ -41,7 +41,7 @@ pub struct Feed<'a> {
     pub shortcuts: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Hash)]
 pub struct Video {
     pub crtc: Crtc,
     pub gate_array: GateArray,

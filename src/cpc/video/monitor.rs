@@ -6,7 +6,9 @@
 //! Times are in microseconds, or in pixels of 1/16 us. A character's pixels carry the time of its
 //! fetch, although the gate array sends them a microsecond later.
 
-use super::scanline::{HEIGHT, PIXELS_PER_CHARACTER, Scanline};
+use std::hash::{Hash, Hasher};
+
+use super::scanline::{HEIGHT, PIXELS_PER_CHARACTER, Scanline, Scanlines, dark_scanlines};
 use crate::cpc::gate_array::{Look, RESYNC_HSYNCS};
 
 pub const PIXELS_PER_MICROSECOND: u64 = PIXELS_PER_CHARACTER as u64;
@@ -25,7 +27,7 @@ const TIME_OUT_LINES: u16 = 352;
 /// The lines that the beam takes to fly back, during which no VSYNC starts another frame.
 const FLYBACK_LINES: u16 = 8;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Monitor {
     /// When this line and the next reach the picture's left edge, in pixels.
     left: u64,
@@ -37,8 +39,16 @@ pub struct Monitor {
     has_flown_back: bool,
     /// When a frame ended that nobody has taken yet.
     pub frame_end: Option<u64>,
-    /// The frame in progress, and below the beam the one before.
-    pub scanlines: Box<[Scanline; HEIGHT]>,
+    /// The frame in progress. Below the beam they hold whatever the painter gave back.
+    pub scanlines: Scanlines,
+}
+
+impl Hash for Monitor {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self { left, next_left, line, timed_out, has_flown_back, frame_end, scanlines } = self;
+        (left, next_left, line, timed_out, has_flown_back, frame_end).hash(hasher);
+        scanlines[..self.lines_swept()].hash(hasher);
+    }
 }
 
 impl Default for Monitor {
@@ -50,7 +60,7 @@ impl Default for Monitor {
             timed_out: true,
             has_flown_back: false,
             frame_end: None,
-            scanlines: Box::new([Scanline::DARK; HEIGHT]),
+            scanlines: dark_scanlines(),
         }
     }
 }
@@ -140,9 +150,14 @@ impl Monitor {
         }
     }
 
+    /// How many of the picture's lines the beam has begun.
+    fn lines_swept(&self) -> usize {
+        usize::from((self.line + 1).saturating_sub(FIRST_VISIBLE_LINE)).min(HEIGHT)
+    }
+
     #[cold]
     fn end_frame(&mut self, now: u64, timed_out: bool) {
-        let swept = usize::from((self.line + 1).saturating_sub(FIRST_VISIBLE_LINE));
+        let swept = self.lines_swept();
         self.scanlines.iter_mut().skip(swept).for_each(|line| line.clear(&Look::DARK, 0));
         (self.line, self.timed_out, self.frame_end) = (0, timed_out, Some(now));
         self.has_flown_back = false;

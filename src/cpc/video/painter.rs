@@ -1,13 +1,15 @@
-//! Turns scanlines into pixels, and only those that differ from the last frame's.
+//! Turns scanlines into pixels, and only those that differ from the last that were painted.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::brush::{Brush, PIXELS_PER_BYTE};
 use super::circuits::{Video, VideoRam};
-use super::scanline::{HEIGHT, Scanline, WIDTH};
+use super::scanline::{HEIGHT, Scanline, Scanlines, WIDTH, dark_scanlines};
 use crate::common::{MODE_2_LEAD_PIXELS, Picture};
 use crate::cpc::gate_array::BORDER;
 use crate::cpc::palette::BLACK;
+use crate::hardware::Renderer;
 
 /// Paints the pixels at `xs`, along which the brush stays the same.
 #[inline]
@@ -64,38 +66,55 @@ fn run_at(line: &Scanline, byte: usize) -> (bool, usize) {
     (is_paper, (alike(these) * 2).min(alike(next) * 2 + 1) as usize)
 }
 
-/// Remembers what a picture shows.
-#[derive(Clone, Default)]
+/// The last whole frame, and what the picture shows.
+#[derive(Clone)]
 pub struct Painter {
+    frame: Scanlines,
     /// Empty until the picture has been painted once.
-    painted: Vec<Scanline>,
+    painted: Arc<Vec<Scanline>>,
     brush: Brush,
 }
 
+impl Default for Painter {
+    fn default() -> Self {
+        Self { frame: dark_scanlines(), painted: Arc::default(), brush: Brush::default() }
+    }
+}
+
 impl Painter {
-    /// Brings `picture`, which nobody else changes, up to the frame that has just ended.
-    pub fn paint(&mut self, video: &Video, picture: &mut Picture) {
-        if self.painted.is_empty() {
-            self.painted = vec![Scanline::DARK; HEIGHT];
+    /// Takes the frame that has just ended, and leaves the monitor the room of the one before.
+    pub fn take_frame(&mut self, video: &mut Video) {
+        std::mem::swap(&mut self.frame, &mut video.monitor.scanlines);
+    }
+}
+
+impl Renderer for Painter {
+    fn paint(&mut self, picture: &mut Picture) -> Range<usize> {
+        let (painted, mut redrawn) = (Arc::make_mut(&mut self.painted), HEIGHT..0);
+        if painted.is_empty() {
+            (*painted, redrawn) = (vec![Scanline::DARK; HEIGHT], 0..HEIGHT);
             picture.pixels.fill(BLACK);
         }
         let rows = picture.pixels.as_chunks_mut::<WIDTH>().0;
-        for ((line, painted), pixels) in
-            video.monitor.scanlines.iter().zip(&mut self.painted).zip(rows)
-        {
+        for (y, ((line, painted), pixels)) in self.frame.iter().zip(painted).zip(rows).enumerate() {
             if line != painted {
                 paint_line(&mut self.brush, line, MODE_2_LEAD_PIXELS, pixels);
                 painted.copy_from(line);
+                redrawn = redrawn.start.min(y)..redrawn.end.max(y + 1);
             }
+        }
+        redrawn
+    }
+
+    fn align(&self, picture: &mut Picture) {
+        let mut brush = Brush::default();
+        for (line, pixels) in self.frame.iter().zip(picture.pixels.as_chunks_mut::<WIDTH>().0) {
+            paint_line(&mut brush, line, 0, pixels);
         }
     }
 
-    /// Paints the last frame again, with mode 2 in line with the others.
-    pub fn paint_aligned(&self, picture: &mut Picture) {
-        let mut brush = Brush::default();
-        for (line, pixels) in self.painted.iter().zip(picture.pixels.as_chunks_mut::<WIDTH>().0) {
-            paint_line(&mut brush, line, 0, pixels);
-        }
+    fn duplicate(&self) -> Box<dyn Renderer> {
+        Box::new(self.clone())
     }
 }
 
@@ -115,6 +134,8 @@ impl Video {
 
     /// Paints memory as it stands, with the registers and pens as they stand.
     pub fn paint_still(&self, ram: &VideoRam, picture: &mut Picture) {
-        Painter::default().paint(&self.settled(ram).0, picture);
+        let mut painter = Painter::default();
+        painter.take_frame(&mut self.settled(ram).0);
+        painter.paint(picture);
     }
 }

@@ -15,6 +15,12 @@ pub struct Change {
     pub edit: Edit,
 }
 
+pub type Scanlines = Box<[Scanline; HEIGHT]>;
+
+pub fn dark_scanlines() -> Scanlines {
+    Box::new([Scanline::DARK; HEIGHT])
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Scanline {
     /// For the first and the second byte of a character: a bit for each column where it is paper.
@@ -23,7 +29,6 @@ pub struct Scanline {
     pub look: Look,
     /// How many pixels of the first column lie left of the picture.
     pub shift: u8,
-    /// Where a byte is not paper, this has whatever an earlier frame left.
     pub bytes: [u8; COLUMNS * 2],
     /// From left to right.
     pub changes: Vec<Change>,
@@ -41,7 +46,7 @@ impl Scanline {
     /// Starts the line again as border.
     #[inline]
     pub fn clear(&mut self, look: &Look, shift: u8) {
-        (self.paper, self.look, self.shift) = ([0; 2], *look, shift);
+        (self.paper, self.bytes, self.look, self.shift) = ([0; _], [0; _], *look, shift);
         self.changes.clear();
     }
 
