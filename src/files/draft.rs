@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, DirEntry, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -89,9 +89,10 @@ impl Draft {
                 return Ok(());
             }
         }
-        self.file.unlock()?;
-        let mut file = File::options().write(true).open(target)?;
-        let length = io::copy(&mut File::open(name)?, &mut file)?;
+        // Only the handle that holds the lock may read the draft.
+        let (mut draft, mut file) = (&self.file, File::options().write(true).open(target)?);
+        draft.rewind()?;
+        let length = io::copy(&mut draft, &mut file)?;
         file.set_len(length)
     }
 }

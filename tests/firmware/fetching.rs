@@ -54,3 +54,14 @@ fn a_failure_gives_pips_words_and_another_way() {
     let failed = store.fetch_with(python.as_os_str()).unwrap_err().to_string();
     assert!(failed.contains("No module named pip\nhelp: `beamstep roms add PATH`"), "{failed}");
 }
+
+#[test]
+fn an_environment_without_pip_leads_to_the_python_that_it_was_made_from() {
+    let ((base, store), (environment, _)) = (scratch(), scratch());
+    let python = mock_pip(base.path(), &CPC_IMAGES.map(|name| (name, image(name))));
+    mock_python(environment.path(), &format!("[ $1 = -I ] && printf %s '{}'", python.display()));
+    let mut fetch = Command::new(env!("CARGO_BIN_EXE_beamstep"));
+    fetch.args(["roms", "fetch"]).env("PATH", environment.path());
+    let output = fetch.env("BEAMSTEP_ROMS", store.folder()).output().unwrap();
+    assert!(lacking(&store).is_empty(), "{output:?}");
+}

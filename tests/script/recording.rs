@@ -52,6 +52,24 @@ fn recorded_keys_read_as_a_person_would_write_them() {
 }
 
 #[test]
+fn a_recording_made_with_whole_paths_still_replays_after_its_project_has_moved() {
+    let folder = Folder::new();
+    folder.copy("examples/tiles/tiles.tap", "here/build/game.tap");
+    let mut session = Session::new(&Options::default()).unwrap();
+    session.load(&folder.path("here/build/game.tap"), &mut Transcript::default()).unwrap();
+    let script = folder.path("here/tests/level 1/walk.play");
+    std::fs::create_dir_all(script.parent().unwrap()).unwrap();
+    let mut recorder = Recorder::new(&script, session.beginning()).unwrap();
+    recorder.save(&[], session.machine()).unwrap();
+
+    std::fs::rename(folder.path("here"), folder.path("there")).unwrap();
+    let moved = "there/tests/level 1/walk.play";
+    assert_has(&folder.read_text(moved), "\nload ../../build/game.tap\n");
+    let replayed = folder.beamstep(&["run", moved, "-e", "print state"]);
+    assert_eq!(replayed.printed(), [format!("{:016x}", session.machine().state_hash())]);
+}
+
+#[test]
 fn every_kind_of_event_replays_to_the_identical_state() {
     let mut options = Options::default();
     options.timing = Some(Timing::Late);

@@ -11,8 +11,13 @@ use crate::desktop::{Desktop, wait_until};
 #[test]
 fn a_file_that_is_dropped_on_the_window_opens() -> anyhow::Result<()> {
     let mut desktop = Desktop::new("us");
-    desktop.folder.copy("examples/tiles/tiles.tap", "El camión.tap");
     desktop.open(&[]);
+    drop_a_game_on(&desktop)
+}
+
+/// Waits until it has opened.
+pub fn drop_a_game_on(desktop: &Desktop) -> anyhow::Result<()> {
+    desktop.folder.copy("examples/tiles/tiles.tap", "El camión.tap");
     let target: Window = desktop.to_window(&[]).trim().parse()?;
     let (x, screen) = x11rb::connect(Some(&desktop.display))?;
     let atom = |name: &str| x.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
@@ -38,23 +43,32 @@ fn a_file_that_is_dropped_on_the_window_opens() -> anyhow::Result<()> {
         let message = ClientMessageEvent::new(32, target, atom(name), [source, a, b, c, d]);
         x.send_event(false, target, EventMask::NO_EVENT, message).unwrap().check().unwrap();
     };
-    let next = || {
-        let mut event = None;
-        wait_until("an answer", || {
-            event = x.poll_for_event().unwrap();
-            event.as_ref().is_some_and(|event| !matches!(event, Event::MappingNotify(_)))
+    let list = format!("file://{}El%20cami%C3%B3n.tap\r\n", desktop.folder.path("").display());
+    // A window may ask for the list at any time.
+    let is_accepted = |name| {
+        let mut answer = None;
+        wait_until(name, || {
+            match x.poll_for_event().unwrap() {
+                Some(Event::SelectionRequest(asked)) => give(&x, asked, &list).unwrap(),
+                Some(Event::ClientMessage(message)) => answer = Some(message),
+                _ => {}
+            }
+            answer.is_some()
         });
-        event.unwrap()
+        answer.is_some_and(|it| it.type_ == atom(name) && it.data.as_data32()[1] == 1)
     };
-    let is_accepted = |name| matches!(next(), Event::ClientMessage(it) if it.type_ == atom(name) && it.data.as_data32()[1] == 1);
 
     send("XdndEnter", [5 << 24, atom("text/uri-list"), 0, 0]);
-    send("XdndPosition", [0, 100 << 16 | 100, CURRENT_TIME, atom("XdndActionCopy")]);
+    send("XdndPosition", [0, 400 << 16 | 400, CURRENT_TIME, atom("XdndActionCopy")]);
     assert!(is_accepted("XdndStatus"));
     send("XdndDrop", [0, CURRENT_TIME, 0, 0]);
-    let Event::SelectionRequest(asked) = next() else { panic!("the list was not asked for") };
+    assert!(is_accepted("XdndFinished"));
+    desktop.wait_for_title("^El cami");
+    Ok(())
+}
+
+fn give(x: &impl Connection, asked: SelectionRequestEvent, list: &str) -> anyhow::Result<()> {
     let SelectionRequestEvent { time, requestor, selection, target, property, .. } = asked;
-    let list = format!("file://{}El%20cami%C3%B3n.tap\r\n", desktop.folder.path("").display());
     x.change_property8(PropMode::REPLACE, requestor, property, target, list.as_bytes())?;
     let (response_type, sequence) = (SELECTION_NOTIFY_EVENT, 0);
     let given = SelectionNotifyEvent {
@@ -66,8 +80,5 @@ fn a_file_that_is_dropped_on_the_window_opens() -> anyhow::Result<()> {
         target,
         property,
     };
-    x.send_event(false, requestor, EventMask::NO_EVENT, given)?.check()?;
-    assert!(is_accepted("XdndFinished"));
-    desktop.wait_for_title("^El cami");
-    Ok(())
+    Ok(x.send_event(false, requestor, EventMask::NO_EVENT, given)?.check()?)
 }

@@ -27,3 +27,5 @@ mod sound;
 mod stored;
 #[cfg(target_os = "linux")]
 mod through_alsa;
+#[cfg(target_os = "linux")]
+mod under_wine;

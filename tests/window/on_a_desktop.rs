@@ -3,8 +3,8 @@
 use crate::common::Folder;
 use crate::desktop::{Desktop, wait_until};
 
-const RECORDED: [&str; 2] = ["--record", "played.play"];
-const IN_PLAY: [&str; 9] = [
+pub const RECORDED: [&str; 2] = ["--record", "played.play"];
+pub const IN_PLAY: [&str; 9] = [
     "game.tap",
     "--record",
     "played.play",
@@ -23,8 +23,18 @@ fn with_game(layout: &str) -> Desktop {
     desktop
 }
 
-fn wait_for_script(desktop: &Desktop, text: &str) {
+#[track_caller]
+pub fn wait_for_script(desktop: &Desktop, text: &str) {
     wait_until(text, || desktop.folder.read_text("played.play").contains(text));
+}
+
+/// Each of the host's keys, with what the guest must get.
+#[track_caller]
+pub fn assert_pressed(desktop: &Desktop, keys: &[(&str, &str)]) {
+    for (key, guests) in keys {
+        desktop.keys(key);
+        wait_for_script(desktop, &format!("release {guests}\n"));
+    }
 }
 
 #[test]
@@ -48,11 +58,7 @@ fn characters_are_typed_on_every_layout() {
 
 #[test]
 fn a_game_gets_keys_by_place_on_a_french_keyboard() {
-    let desktop = with_game("fr");
-    for (key, guests) in [("a", "q"), ("ampersand", "1"), ("Left", "joy.left")] {
-        desktop.keys(key);
-        wait_for_script(&desktop, &format!("release {guests}\n"));
-    }
+    assert_pressed(&with_game("fr"), &[("a", "q"), ("ampersand", "1"), ("Left", "joy.left")]);
 }
 
 #[test]

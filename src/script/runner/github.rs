@@ -1,7 +1,7 @@
 //! GitHub Actions, which takes commands from a job's output.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, PathBuf};
 
 use super::discovery::Test;
 use super::evidence::Problem;
@@ -19,6 +19,7 @@ pub fn annotation(test: &Test, problem: &Problem) -> String {
         Some(path.canonicalize().ok()?.strip_prefix(root).ok()?.to_string_lossy().into_owned())
     };
     let file = in_repository().unwrap_or_else(|| path.display().to_string());
+    let file = file.replace(MAIN_SEPARATOR, "/");
     let file = escaped(&printable(&file)).replace(':', "%3A").replace(',', "%2C");
     format!("::error file={file},line={line},title=beamstep::{}", escaped(&problem.to_string()))
 }

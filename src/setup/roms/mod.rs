@@ -1,6 +1,7 @@
 //! The machines' ROMs: the Spectrum's are built in, and the CPC's are kept in a folder.
 
 mod manifest;
+mod python;
 mod search;
 mod store;
 mod transfer;

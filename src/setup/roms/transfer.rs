@@ -8,11 +8,10 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::python;
 use super::search::{Found, search};
 use super::{Image, Status, Store, built_in};
 use crate::files::write_with_folders;
-
-const PYTHONS: [&str; 3] = ["python3", "python", "py"];
 
 /// Only a wheel is taken, since pip would run a source package's code to learn its version. The
 /// folder is named, since pip's settings may name another.
@@ -28,20 +27,6 @@ const PIP_DOWNLOAD: [&str; 8] = [
 ];
 
 const WITHOUT_PIP: &str = "`beamstep roms add PATH` takes the images from files of your own";
-
-/// The first Python that has pip, by any of the names that its installers give it. On Windows, a name
-/// may lead only to the Store's advertisement.
-fn find_python() -> &'static OsStr {
-    let has_pip = |name: &&str| {
-        // `python -m` looks for modules in the working folder, so that is an empty one.
-        let ask = |folder: tempfile::TempDir| {
-            Command::new(name).args(["-m", "pip", "--version"]).current_dir(folder.path()).output()
-        };
-        let asked = tempfile::tempdir().and_then(ask);
-        asked.is_ok_and(|output| output.status.success())
-    };
-    OsStr::new(PYTHONS.into_iter().find(has_pip).unwrap_or(PYTHONS[0]))
-}
 
 impl Store {
     /// The images that are missing or damaged.
@@ -74,7 +59,7 @@ impl Store {
 
     /// Downloads and stores the images that are lacking, and returns them.
     pub fn fetch(&self) -> Result<Vec<Image>> {
-        if self.lacking()?.is_empty() { Ok(Vec::new()) } else { self.fetch_with(find_python()) }
+        if self.lacking()?.is_empty() { Ok(Vec::new()) } else { self.fetch_with(&python::find()) }
     }
 
     pub fn fetch_with(&self, python: &OsStr) -> Result<Vec<Image>> {

@@ -19,12 +19,14 @@ use crate::window::ui::{Colour, Point, Rect};
 use native::Native;
 pub use native::screen;
 
-/// The mouse is only ever sampled, so this must be shorter than a click.
+/// minifb only samples the mouse, so this must be shorter than a click.
 const LONGEST_WAIT: Duration = Duration::from_millis(20);
 
 thread_local! {
     /// What minifb and the platform call back with, in order. Polling would lose short taps.
     static REPORTS: RefCell<Vec<Report>> = const { RefCell::new(Vec::new()) };
+    /// Each press and release of a button, where the platform tells of them.
+    static CLICKS: RefCell<Vec<(Button, bool)>> = const { RefCell::new(Vec::new()) };
     static DROPPED: RefCell<Option<PathBuf>> = const { RefCell::new(None) };
 }
 
@@ -52,6 +54,8 @@ impl InputCallback for Callback {
 fn open_window(size: Size) -> Result<Window> {
     let mut window = create_window("beamstep", size)?;
     window.set_input_callback(Box::new(Callback));
+    // Until its first update on Windows, minifb misses every message, a new size too.
+    window.update();
     Ok(window)
 }
 
@@ -86,9 +90,9 @@ impl Portable {
             self.events.push(HostEvent::MouseMove { at });
         }
         let buttons = [(MouseButton::Left, Button::Left), (MouseButton::Right, Button::Right)];
-        for ((theirs, button), was_down) in buttons.into_iter().zip(&mut self.buttons) {
-            let down = window.get_mouse_down(theirs);
-            match (std::mem::replace(was_down, down), down) {
+        let samples = buttons.map(|(theirs, button)| (button, window.get_mouse_down(theirs)));
+        for (button, down) in CLICKS.take().into_iter().chain(samples) {
+            match (std::mem::replace(&mut self.buttons[button as usize], down), down) {
                 (false, true) => self.events.push(HostEvent::MouseDown { at, button }),
                 (true, false) => self.events.push(HostEvent::MouseUp { at, button }),
                 _ => {}

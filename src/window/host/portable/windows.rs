@@ -1,5 +1,5 @@
-//! What minifb lacks on Windows: the Alt keys, dropped files, resizing, full screen, and real pixels
-//! on a dense screen.
+//! What minifb lacks on Windows: the Alt keys, short clicks, dropped files, resizing, full screen,
+//! and real pixels on a dense screen.
 
 #![allow(unsafe_code)]
 
@@ -20,7 +20,7 @@ use windows_sys::Win32::UI::HiDpi::{
 use windows_sys::Win32::UI::Shell::{DragAcceptFiles, DragFinish, DragQueryFileW, HDROP};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
-use super::{DROPPED, HostKey, Platform, Size, report_key};
+use super::{Button, CLICKS, DROPPED, HostKey, Platform, Size, report_key};
 
 pub const PLATFORM: Platform = Platform::Windows;
 
@@ -48,13 +48,18 @@ unsafe extern "system" fn procedure(
     word: WPARAM,
     long: LPARAM,
 ) -> LRESULT {
-    if let WM_KEYDOWN | WM_SYSKEYDOWN | WM_KEYUP | WM_SYSKEYUP = kind {
-        let down = matches!(kind, WM_KEYDOWN | WM_SYSKEYDOWN);
-        match long >> 16 & 0x1FF {
-            LEFT_ALT => report_key(HostKey::LeftAlt, down),
-            RIGHT_ALT => report_key(HostKey::RightAlt, down),
+    let click = |button, down| CLICKS.with_borrow_mut(|clicks| clicks.push((button, down)));
+    let key_is_down = matches!(kind, WM_KEYDOWN | WM_SYSKEYDOWN);
+    match kind {
+        WM_KEYDOWN | WM_SYSKEYDOWN | WM_KEYUP | WM_SYSKEYUP => match long >> 16 & 0x1FF {
+            LEFT_ALT => report_key(HostKey::LeftAlt, key_is_down),
+            RIGHT_ALT => report_key(HostKey::RightAlt, key_is_down),
             _ => {}
-        }
+        },
+        // A tap on a touchpad is over before minifb's next sample.
+        WM_LBUTTONDOWN | WM_LBUTTONUP => click(Button::Left, kind == WM_LBUTTONDOWN),
+        WM_RBUTTONDOWN | WM_RBUTTONUP => click(Button::Right, kind == WM_RBUTTONDOWN),
+        _ => {}
     }
     // SAFETY: the message is Windows's own, and the buffer has room for the name and its zero.
     unsafe {
@@ -79,7 +84,7 @@ pub struct Native {
 
 impl Native {
     pub fn attach(window: &Window) -> Self {
-        let window = window.get_window_handle();
+        let ((width, height), window) = (window.get_size(), window.get_window_handle());
         // SAFETY: the window is open, and what comes back is a window procedure.
         unsafe {
             let ours = procedure as *const () as isize;
@@ -90,7 +95,8 @@ impl Native {
         let length = size_of::<WINDOWPLACEMENT>() as u32;
         let mut native =
             Self { window, placement: WINDOWPLACEMENT { length, ..Default::default() } };
-        native.place(None);
+        // minifb allows for the frame of the main monitor, and another may be denser.
+        native.place((width as i32, height as i32));
         native
     }
 
@@ -111,20 +117,19 @@ impl Native {
     pub fn resize(&mut self, _: &mut Window, size: Size) -> Result<()> {
         // SAFETY: the window is open.
         if unsafe { IsZoomed(self.window) == 0 && IsIconic(self.window) == 0 } {
-            self.place(Some(size));
+            self.place(size);
         }
         Ok(())
     }
 
-    /// Gives the inside a size, or leaves that, and moves the window no more than keeps it in view.
-    fn place(&mut self, size: Option<Size>) {
+    /// Gives the inside a size, and moves the window no more than keeps it in view.
+    fn place(&mut self, (width, height): Size) {
         let (mut outer, mut inner, room) =
             (RECT::default(), RECT::default(), self.monitor().rcWork);
         // SAFETY: the window is open.
         unsafe {
             GetWindowRect(self.window, &mut outer);
             GetClientRect(self.window, &mut inner);
-            let (width, height) = size.unwrap_or((inner.right, inner.bottom));
             let width = width + outer.right - outer.left - inner.right;
             let height = height + outer.bottom - outer.top - inner.bottom;
             let x = outer.left.min(room.right - width).max(room.left);
