@@ -1,4 +1,4 @@
-//! Puts the Spectrum's firmware in `OUT_DIR`, checked against the manifest.
+//! Puts the Spectrum's firmware in `OUT_DIR`, checked against the manifest, and says how to link.
 //!
 //! rustzx-core holds the images but keeps them private, so they are read out of its emulator's
 //! memory. None of its code goes into the program.
@@ -27,8 +27,12 @@ const SNA_128K_BYTES: usize = 131_103;
 const SNA_PORT_7FFD_OFFSET: usize = 49_181;
 const SELECT_ROM_1: u8 = 0x10;
 
+/// What Linux and macOS give the main thread. Windows gives an eighth of it.
+const STACK_BYTES: usize = 8 << 20;
+
 fn main() {
     println!("cargo::rerun-if-changed=roms/manifest.tsv");
+    choose_linking();
 
     let mut rom_48k = visible_rom(&emulator(ZXMachine::Sinclair48K));
     rom_48k[NMI_BRANCH_OFFSET] = JR_NZ;
@@ -40,6 +44,18 @@ fn main() {
     snapshot[SNA_PORT_7FFD_OFFSET] = SELECT_ROM_1;
     zx128.load_snapshot(Snapshot::Sna(BufferCursor::new(snapshot))).expect("a blank snapshot");
     save("128-1.rom", &visible_rom(&zx128));
+}
+
+fn choose_linking() {
+    println!("cargo::rustc-check-cfg=cfg(late_linking)");
+    let target = env::var("TARGET").expect("cargo sets TARGET");
+    if target.ends_with("windows-msvc") {
+        println!("cargo::rustc-link-arg-bins=/STACK:{STACK_BYTES}");
+    } else if target.ends_with("windows-gnu") {
+        println!("cargo::rustc-link-arg-bins=-Wl,--stack,{STACK_BYTES}");
+    } else if target == "x86_64-unknown-linux-gnu" && cfg!(feature = "late-linking") {
+        println!("cargo::rustc-cfg=late_linking");
+    }
 }
 
 fn save(name: &str, bytes: &[u8]) {

@@ -7,6 +7,8 @@ pub mod debugger_ui;
 pub mod event;
 pub mod host;
 pub mod keys;
+#[cfg(late_linking)]
+mod late_linking;
 pub mod notices;
 pub mod pace;
 pub mod player;

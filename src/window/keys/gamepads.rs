@@ -62,11 +62,14 @@ pub enum PadEvent {
 /// there are none.
 pub fn watch_gamepads() -> Receiver<PadEvent> {
     let (sender, events) = channel();
-    std::thread::spawn(move || watch(Gilrs::new().ok()?, &sender));
+    std::thread::spawn(move || watch(&sender));
     events
 }
 
-fn watch(mut gilrs: Gilrs, sender: &Sender<PadEvent>) -> Option<()> {
+fn watch(sender: &Sender<PadEvent>) -> Option<()> {
+    #[cfg(late_linking)]
+    crate::window::late_linking::load_udev().ok()?;
+    let mut gilrs = Gilrs::new().ok()?;
     // The first pad that is used is the first joystick, whatever else claims to be a gamepad.
     let mut joysticks = [None, None];
     loop {

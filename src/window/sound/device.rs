@@ -61,7 +61,6 @@ pub fn rate_for(own: u32, takes: impl Fn(u32) -> bool) -> Option<u32> {
 pub fn keep_open(changes: &Sender<Change>) {
     let mut period_ms = SHORTEST_PERIOD_MS;
     loop {
-        hush_this_thread();
         match play(period_ms, changes) {
             Ok(next_period_ms) => period_ms = next_period_ms,
             Err(error) if changes.send(Change::Lost(format!("{error:#}"))).is_err() => return,
@@ -78,6 +77,9 @@ fn hush_this_thread() {
 
 /// Plays until the device fails or must be opened again, and then gives the period to use.
 fn play(period_ms: u32, changes: &Sender<Change>) -> Result<u32> {
+    #[cfg(late_linking)]
+    crate::window::late_linking::load_alsa()?;
+    hush_this_thread();
     let device =
         cpal::default_host().default_output_device().context("there is no sound device")?;
     let name = device.description().map_or("the device".into(), |it| it.name().to_owned());
