@@ -3,7 +3,8 @@
 SUITES := $(or $(BEAMSTEP_SUITES),../shared/suites)
 BEAMSTEP := cargo run --quiet --locked --release --
 
-OTHER_TARGETS := x86_64-pc-windows-msvc aarch64-apple-darwin
+WINDOWS := x86_64-pc-windows-gnu
+BUILT := $(abspath $(or $(CARGO_TARGET_DIR),target))
 EXTENSION := editors/vscode
 
 BUILD_PACKAGES := build-essential pkg-config libasound2-dev libudev-dev python3-pip
@@ -11,6 +12,9 @@ BUILD_PACKAGES := build-essential pkg-config libasound2-dev libudev-dev python3-
 WINDOW_PACKAGES := libx11-6 libxcursor1 libxkbcommon0
 TEST_PACKAGES := pasmo sdcc cppcheck fuse-emulator-utils xvfb xauth xdotool x11-apps x11-xkb-utils
 NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
+WINDOWS_PACKAGES := gcc-mingw-w64-x86-64-win32
+WINE_PACKAGES := wine wine64 openbox xclip
+DIST_PACKAGES := python3-venv jq zip unzip
 BENCH_PACKAGES := fuse-emulator-sdl mame
 
 # Installs those of the Debian packages $(1) that are missing. Elsewhere it names them.
@@ -30,7 +34,7 @@ else \
 fi
 endef
 
-.PHONY: play test cross vsix corpus bench firmware corpus-folder
+.PHONY: play test cross wine dist vsix corpus bench firmware corpus-folder
 
 play: firmware
 	$(call need,$(WINDOW_PACKAGES))
@@ -40,7 +44,7 @@ play: firmware
 test: $(EXTENSION)/node_modules
 	$(call need,$(BUILD_PACKAGES) $(WINDOW_PACKAGES) $(TEST_PACKAGES))
 	cargo fmt --check
-	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --all-targets --all-features -- -D warnings
 	cargo clippy --locked --all-targets --no-default-features -- -D warnings
 	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
@@ -55,11 +59,26 @@ test: $(EXTENSION)/node_modules
 	  echo "$(SUITES) is absent, so the public suites stay ignored."; \
 	fi
 
-# minifb's Objective-C needs Apple's SDK, and a check links nothing, so that is skipped.
 cross:
-	rustup target add $(OTHER_TARGETS) || echo "Going on with the targets that are installed."
-	CC_aarch64_apple_darwin=true AR_aarch64_apple_darwin=true \
-	  cargo clippy --locked --all-targets $(addprefix --target ,$(OTHER_TARGETS)) -- -D warnings
+	$(call need,$(BUILD_PACKAGES) shellcheck)
+	packaging/check.sh
+
+# Wine's folder has a link to the root, which Cargo would follow if it lay in the package.
+wine: export WINEPREFIX := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/beamstep/wine
+wine: export WINEDEBUG := -all
+wine: export BEAMSTEP_EXE := $(BUILT)/$(WINDOWS)/release/beamstep.exe
+wine:
+	$(call need,$(BUILD_PACKAGES) $(WINDOW_PACKAGES) $(TEST_PACKAGES) $(WINDOWS_PACKAGES) $(WINE_PACKAGES))
+	rustup target add $(WINDOWS)
+	cargo build --locked --release --target $(WINDOWS)
+	packaging/prepare-wine.sh
+	cargo test --locked --test window --no-run
+	$(BUILT)/debug/beamstep roms fetch
+	cargo test --locked --test window under_wine -- --ignored --test-threads 1
+
+dist:
+	$(call need,$(BUILD_PACKAGES) $(WINDOWS_PACKAGES) $(DIST_PACKAGES))
+	packaging/dist.sh x86_64-unknown-linux-gnu $(WINDOWS)
 
 vsix: $(EXTENSION)/node_modules
 	npm --prefix $(EXTENSION) run package

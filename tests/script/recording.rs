@@ -59,7 +59,7 @@ fn a_recording_made_with_whole_paths_still_replays_after_its_project_has_moved()
     session.load(&folder.path("here/build/game.tap"), &mut Transcript::default()).unwrap();
     let script = folder.path("here/tests/level 1/walk.play");
     std::fs::create_dir_all(script.parent().unwrap()).unwrap();
-    let mut recorder = Recorder::new(&script, session.beginning()).unwrap();
+    let recorder = Recorder::new(&script, session.beginning()).unwrap();
     recorder.save(&[], session.machine()).unwrap();
 
     std::fs::rename(folder.path("here"), folder.path("there")).unwrap();
