@@ -13,6 +13,7 @@ pub struct Focus([Interests; ADDRESSES]);
 
 impl Focus {
     pub const NOWHERE: &Self = &Self([Interests::empty(); ADDRESSES]);
+    pub const EVERYWHERE: &Self = &Self([Interests::all(); ADDRESSES]);
 
     #[inline(always)]
     pub fn at(&self, address: u16) -> Interests {

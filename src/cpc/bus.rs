@@ -1,11 +1,13 @@
 //! The CPC as its CPU sees it: memory cycles, ports and the interrupt.
 
+use std::hint::cold_path;
+
 use super::board::{Board, IDLE_BUS};
 use super::schedule::{BLOCK_BYTES, INTERRUPT_SEEN_TICKS};
 use super::video::TICKS_PER_MICROSECOND;
 use super::wait_states::{acknowledge_start, io_cycle_end, memory_cycle_start};
 use crate::common::{MemoryMap, Ticks};
-use crate::hardware::Output;
+use crate::hardware::{InPlace, Output};
 use crate::z80::{Bus, Clock, Poll, Steady};
 
 /// The gate array acts on an acknowledge when M1 ends, after the wait states (27.7.1).
@@ -41,28 +43,49 @@ impl Board {
 
 /// The board, for one run. Its out-of-line paths belong to `Board`, so that this stays in registers.
 pub struct Wiring<'a> {
-    pub board: &'a mut Board,
-    pub output: &'a mut Output,
-    pub limit: u32,
+    board: &'a mut Board,
+    output: &'a mut Output,
+    limit: u32,
+    /// The memory's, as of the last I/O cycle.
+    in_place: InPlace,
+}
+
+impl<'a> Wiring<'a> {
+    #[inline(always)]
+    pub fn new(board: &'a mut Board, output: &'a mut Output, limit: u32) -> Self {
+        Self { in_place: board.memory.in_place(), board, output, limit }
+    }
+
+    #[inline(always)]
+    fn end_io(&mut self, clock: &mut Clock) {
+        clock.now = io_cycle_end(clock.now);
+        clock.deadline = clock.deadline.min(self.board.next_event());
+        self.in_place = self.board.memory.in_place();
+    }
 }
 
 impl Bus for Wiring<'_> {
     #[inline(always)]
     fn fetch(&mut self, clock: &mut Clock, address: u16, _refresh: u16) -> u8 {
         clock.now = memory_cycle_start(clock.now) + 4;
-        self.board.memory.read(address)
+        self.peek(address)
     }
 
     #[inline(always)]
     fn read(&mut self, clock: &mut Clock, address: u16) -> u8 {
         clock.now = memory_cycle_start(clock.now) + 3;
-        self.board.memory.read(address)
+        self.peek(address)
     }
 
     #[inline(always)]
     fn write(&mut self, clock: &mut Clock, address: u16, value: u8) {
         clock.now = memory_cycle_start(clock.now) + 3;
-        let offset = self.board.memory.write_offset(address);
+        let offset = if self.in_place.has(address) {
+            usize::from(address)
+        } else {
+            cold_path();
+            self.board.memory.write_offset(address)
+        };
         if clock.now >= self.board.schedule.safe_until[offset / BLOCK_BYTES] {
             self.board.before_screen_write(clock.now, offset as u16, self.output);
         }
@@ -77,16 +100,14 @@ impl Bus for Wiring<'_> {
     #[inline(always)]
     fn input(&mut self, clock: &mut Clock, port: u16) -> u8 {
         let value = self.board.input(clock.now, port, self.output);
-        clock.now = io_cycle_end(clock.now);
-        clock.deadline = clock.deadline.min(self.board.next_event());
+        self.end_io(clock);
         value
     }
 
     #[inline(always)]
     fn output(&mut self, clock: &mut Clock, port: u16, value: u8) {
         self.board.output(clock.now, port, value, self.output);
-        clock.now = io_cycle_end(clock.now);
-        clock.deadline = clock.deadline.min(self.board.next_event());
+        self.end_io(clock);
     }
 
     #[inline(always)]
@@ -109,6 +130,10 @@ impl Bus for Wiring<'_> {
 
     #[inline(always)]
     fn peek(&self, address: u16) -> u8 {
+        if self.in_place.has(address) {
+            return self.board.memory.video_ram()[usize::from(address)];
+        }
+        cold_path();
         self.board.memory.read(address)
     }
 
@@ -129,7 +154,7 @@ impl Bus for Wiring<'_> {
     }
 
     #[inline(always)]
-    fn steady(&mut self, _now: u32, port: u16) -> Option<Steady> {
+    fn steady(&self, port: u16) -> Option<Steady> {
         self.board.steady(port)
     }
 

@@ -16,7 +16,7 @@ use crate::common::{
 };
 use crate::hardware::{Absent, Area, Chip, Hardware, Output, Spec, Stop};
 use crate::media::{Deck, Snapshot};
-use crate::z80::{Attached, Cpu, Probe};
+use crate::z80::Cpu;
 
 const LINE_TICKS: u32 = (LINE_MICROSECONDS * TICKS_PER_MICROSECOND) as u32;
 const PIXELS_PER_TICK: usize = 4;
@@ -39,27 +39,6 @@ static SPEC: Spec = Spec {
     keyboard: &KEYBOARD,
 };
 
-impl Cpc {
-    /// The CPU's one copy for this probe.
-    #[inline(never)]
-    fn run_cpu<P: Probe>(&mut self, limit: u32, output: &mut Output, probe: &mut P) {
-        let mut wiring = Wiring { board: &mut self.board, output, limit };
-        self.now = self.cpu.run(&mut wiring, probe, self.now);
-    }
-
-    fn run_with<P: Probe>(&mut self, until: Ticks, output: &mut Output, probe: &mut P) -> Stop {
-        self.board.look_ahead();
-        self.run_cpu(self.board.clock_time(until), output, probe);
-        self.board.catch_up(self.now, output);
-        self.board.advance_deck(self.now, &mut output.mixer);
-        let frame_end = self.board.video.take_frame_end();
-        if let Some(end) = frame_end {
-            self.end_frame(end, output);
-        }
-        Stop { frame_ended: frame_end.is_some(), observed: probe.stopped() }
-    }
-}
-
 impl Hardware for Cpc {
     fn spec(&self) -> &'static Spec {
         &SPEC
@@ -75,10 +54,21 @@ impl Hardware for Cpc {
         output: &mut Output,
         observer: Option<&mut dyn Observer>,
     ) -> Stop {
-        match observer {
-            None => self.run_with(until, output, &mut ()),
-            Some(observer) => Attached::with(observer, |probe| self.run_with(until, output, probe)),
+        self.board.look_ahead();
+        let limit = self.board.clock_time(until);
+        let observed;
+        (self.now, observed) = self.cpu.run_observed(
+            || Wiring::new(&mut self.board, output, limit),
+            observer,
+            self.now,
+        );
+        self.board.catch_up(self.now, output);
+        self.board.advance_deck(self.now, &mut output.mixer);
+        let frame_end = self.board.video.take_frame_end();
+        if let Some(end) = frame_end {
+            self.end_frame(end, output);
         }
+        Stop { frame_ended: frame_end.is_some(), observed }
     }
 
     fn now(&self) -> Ticks {

@@ -7,6 +7,7 @@ use std::hash::{Hash, Hasher};
 use super::gate_array::Roms;
 use super::video::VideoRam;
 use crate::common::{Bank, MemoryMap, Rom};
+use crate::hardware::InPlace;
 
 pub const PAGE_BYTES: usize = 0x4000;
 const DISC_ROM_NUMBER: u8 = 7;
@@ -75,9 +76,7 @@ impl Paging {
 #[repr(C)]
 pub struct Memory {
     bytes: [u8; ALL_BYTES],
-    /// The CPU sees the first 64K and nothing else, as it does in most games. Testing this is
-    /// quicker than waiting for a table before each opcode.
-    is_flat: bool,
+    in_place: InPlace,
     reads: [Page; 4],
     writes: [Page; 4],
     paging: Paging,
@@ -89,7 +88,7 @@ impl Memory {
     /// `system` is the lower ROM and then BASIC.
     pub fn new(system: &[u8], disc_rom: Option<&[u8]>, has_second_64k: bool) -> Self {
         let mut memory = Self {
-            is_flat: false,
+            in_place: InPlace::default(),
             reads: BANKINGS[0],
             writes: BANKINGS[0],
             paging: Paging::AT_RESET,
@@ -113,7 +112,6 @@ impl Memory {
         self.paging = paging;
         self.writes = BANKINGS[usize::from(paging.banking)];
         self.reads = self.writes;
-        self.is_flat = paging.banking == 0 && !paging.roms.lower && !paging.roms.upper;
         if paging.roms.lower {
             self.reads[0] = Page::LowerRom;
         }
@@ -122,6 +120,7 @@ impl Memory {
             let is_disc_rom = self.has_disc_rom && paging.upper_rom == DISC_ROM_NUMBER;
             self.reads[3] = if is_disc_rom { Page::DiscRom } else { Page::Basic };
         }
+        self.in_place = InPlace::of_slots(|slot| self.reads[slot] == BANKINGS[0][slot]);
     }
 
     #[inline(always)]
@@ -131,11 +130,12 @@ impl Memory {
     }
 
     #[inline(always)]
+    pub fn in_place(&self) -> InPlace {
+        self.in_place
+    }
+
+    #[inline(always)]
     pub fn read(&self, address: u16) -> u8 {
-        if self.is_flat {
-            return self.bytes[usize::from(address)];
-        }
-        std::hint::cold_path();
         self.bytes[Self::place(&self.reads, address)]
     }
 

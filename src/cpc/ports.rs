@@ -29,8 +29,9 @@ const NOT_PPI: u16 = 0x0800;
 const NOT_DISC: u16 = 0x0480;
 const DISC_CONTROLLER: u16 = 0x0100;
 
-/// The lines that make a read one of the PPI's port B and of nothing else.
-const PORT_B_LINES: u16 = 0xCF00;
+/// The lines that make a read one of the PPI's port A or B, and of nothing else.
+const PPI_LINES: u16 = 0xCF00;
+const PORT_A: u16 = 0xC400;
 const PORT_B: u16 = 0xC500;
 
 /// Port B: an Amstrad, for 50 Hz, with no printer ready.
@@ -172,7 +173,14 @@ impl Board {
     fn read_ppi(&mut self, now: u32, port: Port, output: &mut Output) -> u8 {
         match self.ppi.driven(port) {
             Some(value) => value,
-            None if port == Port::A => self.read_ay(),
+            None if port == Port::A => {
+                if self.ppi.ay_function() == AyFunction::Read
+                    && self.ay.selected() == AY_KEYBOARD_REGISTER
+                {
+                    self.keys_read_frame = Some(self.frame);
+                }
+                self.port_a_pins()
+            }
             None => {
                 if now >= self.next_vertical_event() {
                     self.refresh(now, output);
@@ -193,12 +201,9 @@ impl Board {
             | bit(self.ppi.motor_is_on() && !self.deck.level(), TAPE_IN)
     }
 
-    fn read_ay(&mut self) -> u8 {
+    fn port_a_pins(&self) -> u8 {
         if self.ppi.ay_function() != AyFunction::Read {
             return IDLE_BUS;
-        }
-        if self.ay.selected() == AY_KEYBOARD_REGISTER {
-            self.keys_read_frame = Some(self.frame);
         }
         self.ay.read(read_row(self.keys, self.ppi.keyboard_row()))
     }
@@ -231,11 +236,19 @@ impl Board {
         });
     }
 
-    /// Port B stays the same until VSYNC changes or the tape has its next edge.
-    #[inline]
+    /// Keys change only between runs. Port B stays the same until VSYNC changes or the tape has its
+    /// next edge.
+    #[inline(always)]
     pub fn steady(&self, port: u16) -> Option<Steady> {
-        let change = self.next_vertical_event().min(self.clock_time(self.deck.next_edge()));
-        let until = change.saturating_sub(1);
-        (port & PORT_B_LINES == PORT_B).then_some(Steady { until, decoded: PORT_B_LINES })
+        let (pins, change) = match port & PPI_LINES {
+            PORT_A => (self.port_a_pins(), u32::MAX),
+            PORT_B => {
+                let next_edge = self.clock_time(self.deck.next_edge());
+                (self.port_b_pins(), self.next_vertical_event().min(next_edge))
+            }
+            _ => return None,
+        };
+        let value = self.ppi.driven(ppi_port(port)).unwrap_or(pins);
+        Some(Steady { value, until: change.saturating_sub(1), decoded: PPI_LINES })
     }
 }

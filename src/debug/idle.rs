@@ -1,7 +1,8 @@
 //! Notices when a program has nothing to do but wait.
 //!
 //! It waits in a `HALT`, or in a loop that changes no memory, does no `OUT`, and either repeats its
-//! registers or keeps reading one port. A counted delay is work: it may stand for game logic.
+//! registers or keeps reading one port. A counted delay is work: it may stand for game logic. So is
+//! copying bytes over the same bytes.
 
 use crate::common::{Flow, Interests, Place, Registers, Step, Ticks, Write};
 
@@ -15,6 +16,8 @@ const POLLING_PASS_TICKS: Ticks = 32;
 const LONGEST_PASS_TICKS: Ticks = 128;
 /// How many jumps of inner loops a waiting loop may hold.
 const MOST_INNER_JUMPS: u32 = 64;
+/// How many bytes it may store as they were, besides pushes: enough for a copy of the keyboard.
+const MOST_STORES: u32 = 16;
 /// A loop that has changed its registers for this many passes is only counting, and is then looked
 /// at only now and then.
 const COUNTING_PASSES: u32 = 2;
@@ -39,6 +42,7 @@ pub struct Idle {
     disturbed_at: Ticks,
     port_reads: u32,
     last_port: u16,
+    stores: u32,
     /// Passes of the last loop since it showed any sign of waiting.
     counted: u32,
     spans: u32,
@@ -52,6 +56,7 @@ struct Lap {
     registers: (u128, u64),
     port_reads: u32,
     port: u16,
+    stores: u32,
     since: Ticks,
     passes: u32,
     other_jumps: u32,
@@ -67,6 +72,7 @@ impl Idle {
             disturbed_at: 0,
             port_reads: 0,
             last_port: 0,
+            stores: 0,
             counted: 0,
             spans: 0,
             latest,
@@ -124,9 +130,8 @@ impl Idle {
 
     #[inline]
     pub fn wrote(&mut self, write: &Write) {
-        if write.old != write.new {
-            self.disturb(write.time);
-        }
+        self.stores = self.stores.wrapping_add((!write.is_push).into());
+        self.disturb(if write.old == write.new { UNDISTURBED } else { write.time });
     }
 
     #[inline]
@@ -167,6 +172,7 @@ impl Idle {
             registers: packed(registers),
             port_reads: self.port_reads,
             port: self.last_port,
+            stores: self.stores,
             since: step.end,
             passes: 0,
             other_jumps: 0,
@@ -207,10 +213,14 @@ impl Lap {
     /// Takes in a backward jump, and gives when the waiting began if this is a waiting loop.
     #[inline]
     fn come_to(&mut self, now: &Self, patience: u32) -> Option<Ticks> {
+        if now.stores.wrapping_sub(self.stores) > MOST_STORES {
+            *self = *now;
+            return None;
+        }
         let (read, repeats) = (now.port_reads != self.port_reads, now.registers == self.registers);
         if self.head == now.head && (repeats || read && now.port == self.port) {
             self.passes = self.passes.saturating_add(if read { 1 } else { ENDLESS_PASS });
-            (self.port_reads, self.other_jumps) = (now.port_reads, 0);
+            (self.port_reads, self.stores, self.other_jumps) = (now.port_reads, now.stores, 0);
             return (self.passes >= WAITING_PASSES).then_some(self.since);
         }
         self.other_jumps += 1;

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::activity::{Activity, Progress, Tool, Tracked};
 use super::calls::Entry;
+use super::tally::update;
 use crate::common::{Bank, Flow, Interests, Place, Registers, Rom, Step, Ticks, Verdict};
 use crate::machine::Machine;
 
@@ -183,16 +184,18 @@ impl Tool for Census {
         if is_in_handler && !step.pc.bank.is_rom() {
             self.handler_ticks += step.end - step.start;
         }
-        let site = self.sites.entry((step.pc, is_in_handler)).or_default();
-        if site.times.len() <= self.most_runs {
-            if site.times.is_empty() || depth_before < site.depth {
+        let is_counted = update(&mut self.sites, (step.pc, is_in_handler), |site| {
+            if site.times.len() > self.most_runs {
+                return false;
+            } else if site.times.is_empty() || depth_before < site.depth {
                 (site.depth, site.task) = (depth_before, task);
             }
             site.times.push(step.start);
-            if step.flow == Flow::Jump && step.next.address < step.pc.address {
-                let top = self.sites.entry((step.next, is_in_handler)).or_default();
-                top.loop_bytes = top.loop_bytes.max(step.pc.address - step.next.address);
-            }
+            true
+        });
+        if is_counted && step.flow == Flow::Jump && step.next.address < step.pc.address {
+            let top = self.sites.entry((step.next, is_in_handler)).or_default();
+            top.loop_bytes = top.loop_bytes.max(step.pc.address - step.next.address);
         }
         Verdict::Continue
     }
@@ -213,7 +216,7 @@ impl PassStarts {
     }
 
     /// Whether a pass begins as this step ends.
-    #[inline]
+    #[inline(always)]
     pub fn follows(&mut self, step: &Step, registers: &Registers) -> bool {
         if step.flow == Flow::Interrupt && self.place.admits(step.pc) {
             self.is_put_off = self.arrived == Some(step.start);

@@ -17,6 +17,7 @@ pub mod scope;
 mod shadow;
 pub mod spelling;
 pub mod symbols;
+mod tally;
 pub mod timeline;
 pub mod verdict_cache;
 pub mod watchdog;

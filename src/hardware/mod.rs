@@ -2,6 +2,7 @@
 
 mod canvas;
 mod chip;
+mod in_place;
 mod last_outputs;
 mod output;
 
@@ -12,6 +13,7 @@ use anyhow::{Result, bail};
 
 pub use canvas::{Canvas, Renderer};
 pub use chip::{Chip, on_or_off};
+pub use in_place::InPlace;
 pub use last_outputs::LastOutputs;
 pub use output::Output;
 

@@ -4,20 +4,23 @@ use std::hint::cold_path;
 
 use super::board::{Board, IDLE_BUS};
 use super::contention::Waits;
-use super::memory::{BANK_BYTES, Memory};
+use super::memory::{BANK_BYTES, Memory, Shortcuts};
+use super::ports::is_ula;
 use crate::audio::Mixer;
 use crate::common::{MemoryMap, Ticks};
-use crate::z80::{Bus, Clock, Poll, Steady};
+use crate::z80::{Bus, Clock, Poll, Samples, Steady};
 
 /// The board, for one run. Its out-of-line paths belong to `Board`, so that this stays in registers.
 pub struct Wiring<'a, M> {
-    pub board: &'a mut Board<M>,
-    pub mixer: &'a mut Mixer,
+    board: &'a mut Board<M>,
+    mixer: &'a mut Mixer,
     /// The board's. As a copy, it is loaded only where a cycle has to wait.
-    pub waits: Waits,
-    pub limit: u32,
-    pub interrupt_end: u32,
-    pub fast_forward: bool,
+    waits: Waits,
+    /// The memory's, as of the last poll or I/O cycle.
+    shortcuts: Shortcuts,
+    limit: u32,
+    interrupt_end: u32,
+    fast_forward: bool,
 }
 
 impl<M: Memory> Board<M> {
@@ -30,14 +33,19 @@ impl<M: Memory> Board<M> {
         self.ula.due.min(self.interrupt.watch(M::FRAME, now, pc, r))
     }
 
-    /// A write to ROM or to memory that the ULA shares. Gives the time when it starts.
+    /// A write that has no shortcut. Gives the time when it starts.
     #[inline(never)]
-    fn write_shared(&mut self, now: u32, address: u16, value: u8) -> u32 {
+    fn write_slowly(&mut self, now: u32, address: u16, value: u8) -> u32 {
         if usize::from(address) < BANK_BYTES {
             return now;
         }
+        let offset = self.memory.offset(address);
+        if M::IS_PAGED && !self.memory.is_contended(address) {
+            self.memory.ram_mut()[offset] = value;
+            return now;
+        }
         let start = self.waits.cycle_start(now);
-        self.store(start, self.memory.offset(address), value);
+        self.store(start, offset, value);
         start
     }
 
@@ -49,20 +57,46 @@ impl<M: Memory> Board<M> {
     }
 }
 
-impl<M: Memory> Wiring<'_, M> {
+impl<'a, M: Memory> Wiring<'a, M> {
     #[inline(always)]
-    fn cycle_start(&self, now: u32, address: u16) -> u32 {
-        if self.board.memory.is_contended(address) {
-            cold_path();
-            return self.waits.cycle_start(now);
-        }
-        now
+    pub fn new(
+        board: &'a mut Board<M>,
+        mixer: &'a mut Mixer,
+        limit: u32,
+        interrupt_end: u32,
+        fast_forward: bool,
+    ) -> Self {
+        let (waits, shortcuts) = (board.waits, board.memory.shortcuts());
+        Self { board, mixer, waits, shortcuts, limit, interrupt_end, fast_forward }
     }
 
     #[inline(always)]
-    fn notice_flip(&self, clock: &mut Clock) {
-        if self.board.memory.paging().is_some() {
+    fn read_cycle(&mut self, clock: &mut Clock, address: u16, ticks: u32) -> u8 {
+        let value = if self.shortcuts.reads.has(address) {
+            self.board.memory.in_place()[usize::from(address)]
+        } else {
+            cold_path();
+            if self.may_wait(address) {
+                clock.now = self.waits.cycle_start(clock.now);
+            }
+            self.board.memory.read(address)
+        };
+        clock.now += ticks;
+        value
+    }
+
+    /// For an address that has no shortcut. Outside the paper the waits are all 0, so on a 48K
+    /// that says enough.
+    #[inline(always)]
+    fn may_wait(&self, address: u16) -> bool {
+        !M::IS_PAGED || self.board.memory.is_contended(address)
+    }
+
+    #[inline(always)]
+    fn follow_paging(&mut self, clock: &mut Clock) {
+        if M::IS_PAGED {
             clock.deadline = clock.deadline.min(self.board.ula.due);
+            self.shortcuts = self.board.memory.shortcuts();
         }
     }
 }
@@ -70,24 +104,37 @@ impl<M: Memory> Wiring<'_, M> {
 impl<M: Memory> Bus for Wiring<'_, M> {
     #[inline(always)]
     fn fetch(&mut self, clock: &mut Clock, address: u16, _refresh: u16) -> u8 {
-        clock.now = self.cycle_start(clock.now, address) + 4;
-        self.board.memory.read(address)
+        self.read_cycle(clock, address, 4)
+    }
+
+    #[inline(always)]
+    fn await_opcode(&mut self, clock: &mut Clock, address: u16) -> u8 {
+        self.read_cycle(clock, address, 0)
+    }
+
+    #[inline(always)]
+    fn take_opcode(&mut self, clock: &mut Clock, _address: u16, _refresh: u16) {
+        clock.now += 4;
+    }
+
+    #[inline(always)]
+    fn is_slow_to_fetch(&self, address: u16) -> bool {
+        M::IS_PAGED && !self.shortcuts.reads.has(address)
     }
 
     #[inline(always)]
     fn read(&mut self, clock: &mut Clock, address: u16) -> u8 {
-        clock.now = self.cycle_start(clock.now, address) + 3;
-        self.board.memory.read(address)
+        self.read_cycle(clock, address, 3)
     }
 
     #[inline(always)]
     fn write(&mut self, clock: &mut Clock, address: u16, value: u8) {
-        if self.board.memory.is_plain_ram(address) {
-            let offset = self.board.memory.offset(address);
-            self.board.memory.ram_mut()[offset] = value;
+        let Shortcuts { reads, writes_from } = self.shortcuts;
+        if address >= writes_from && (!M::IS_PAGED || reads.has(address)) {
+            self.board.memory.in_place_mut()[usize::from(address)] = value;
         } else {
             cold_path();
-            clock.now = self.board.write_shared(clock.now, address, value);
+            clock.now = self.board.write_slowly(clock.now, address, value);
         }
         clock.now += 3;
     }
@@ -95,26 +142,27 @@ impl<M: Memory> Bus for Wiring<'_, M> {
     #[inline(always)]
     fn idle(&mut self, clock: &mut Clock, address: u16, ticks: u32) {
         // Without its low byte, a refresh address costs nothing to work out.
-        if self.board.memory.is_contended(address & 0xFF00) {
+        if !self.shortcuts.reads.has(address & 0xFF00) {
             cold_path();
-            clock.now = self.waits.idle_end(clock.now, ticks);
-        } else {
-            clock.now += ticks;
+            if self.may_wait(address & 0xFF00) {
+                clock.now = self.waits.idle_end(clock.now, ticks) - ticks;
+            }
         }
+        clock.now += ticks;
     }
 
     #[inline(always)]
     fn input(&mut self, clock: &mut Clock, port: u16) -> u8 {
         let value;
         (clock.now, value) = self.board.input(clock.now, port, self.mixer);
-        self.notice_flip(clock);
+        self.follow_paging(clock);
         value
     }
 
     #[inline(always)]
     fn output(&mut self, clock: &mut Clock, port: u16, value: u8) {
         clock.now = self.board.output(clock.now, port, value, self.mixer);
-        self.notice_flip(clock);
+        self.follow_paging(clock);
     }
 
     #[inline(always)]
@@ -129,6 +177,7 @@ impl<M: Memory> Bus for Wiring<'_, M> {
     #[inline(always)]
     fn poll(&mut self, now: u32, pc: u16, refresh: u16) -> Option<Poll> {
         let due = self.board.keep_up(now, pc, refresh as u8);
+        self.shortcuts = self.board.memory.shortcuts();
         if now >= self.limit {
             return None;
         }
@@ -168,7 +217,7 @@ impl<M: Memory> Bus for Wiring<'_, M> {
     }
 
     #[inline(always)]
-    fn steady(&mut self, _now: u32, port: u16) -> Option<Steady> {
+    fn steady(&self, port: u16) -> Option<Steady> {
         self.board.steady(port)
     }
 
@@ -178,12 +227,12 @@ impl<M: Memory> Bus for Wiring<'_, M> {
     }
 
     #[inline(always)]
-    fn sample_until(&self, now: u32, gap: u32, port: u16, until: u32, most: u32) -> (u32, u32) {
-        self.board.sample_until(now, gap, port, until, most)
+    fn sample_until(&self, now: u32, samples: Samples, until: u32, most: u32) -> (u32, u32) {
+        self.board.sample_until(now, samples, until, most)
     }
 
     #[inline(always)]
-    fn skipped_inputs(&mut self, count: u32) {
-        self.board.ula_reads += count;
+    fn skipped_inputs(&mut self, port: u16, count: u32) {
+        self.board.ula_reads += if is_ula(port) { count } else { 0 };
     }
 }

@@ -13,48 +13,27 @@ use crate::chips::Ay;
 use crate::common::{Beam, Config, KeySet, MemoryMap, Observer, Picture, Rom, Ticks};
 use crate::hardware::{Absent, Chip, Hardware, Output, PlaybackStatus, Spec, Stop};
 use crate::media::{Deck, Recording, Snapshot};
-use crate::z80::{Attached, Cpu, Probe};
+use crate::z80::Cpu;
 
 impl<M: Memory> Spectrum<M> {
-    /// The CPU's one copy for this memory and this probe.
-    #[inline(never)]
-    fn run_cpu<P: Probe>(
+    /// Gives whether the observer ended the run.
+    fn run_cpu(
         &mut self,
         limit: u32,
         interrupt_end: u32,
         output: &mut Output,
-        probe: &mut P,
-    ) {
+        observer: Option<&mut (dyn Observer + '_)>,
+    ) -> bool {
         let (board, mixer, fast_forward) =
             (&mut self.board, &mut output.mixer, self.config.fast_forward);
-        let mut wiring =
-            Wiring { waits: board.waits, board, mixer, limit, interrupt_end, fast_forward };
-        self.now = self.cpu.run(&mut wiring, probe, self.now);
+        let observed;
+        (self.now, observed) = self.cpu.run_observed(
+            || Wiring::new(board, mixer, limit, interrupt_end, fast_forward),
+            observer,
+            self.now,
+        );
         self.board.keep_up(self.now, self.cpu.registers.pc, self.cpu.registers.r);
-    }
-
-    fn run_with<P: Probe>(&mut self, until: Ticks, output: &mut Output, probe: &mut P) -> Stop {
-        let limit = u32::try_from(until.saturating_sub(self.board.frame_start)).unwrap_or(u32::MAX);
-        // The mixer may have been off, or have heard another state.
-        self.board.sound_beeper(self.now, &mut output.mixer);
-        let frame_length = if self.board.playback.is_some() {
-            while let Some((step, interrupt_end)) = self.next_recorded_stretch()
-                && self.now < limit
-                && !probe.stopped()
-            {
-                self.run_cpu(limit.min(step), interrupt_end, output, probe);
-            }
-            self.next_recorded_stretch().is_none().then_some(self.now)
-        } else {
-            self.run_cpu(limit.min(M::FRAME.ticks()), self.board.interrupt.end, output, probe);
-            (self.now >= M::FRAME.ticks()).then_some(M::FRAME.ticks())
-        };
-        self.board.advance_deck(self.now, &mut output.mixer);
-        if let Some(length) = frame_length {
-            self.end_frame(length, output);
-            self.next_recorded_frame();
-        }
-        Stop { frame_ended: frame_length.is_some(), observed: probe.stopped() }
+        observed
     }
 }
 
@@ -71,12 +50,32 @@ impl<M: Memory> Hardware for Spectrum<M> {
         &mut self,
         until: Ticks,
         output: &mut Output,
-        observer: Option<&mut dyn Observer>,
+        mut observer: Option<&mut dyn Observer>,
     ) -> Stop {
-        match observer {
-            None => self.run_with(until, output, &mut ()),
-            Some(observer) => Attached::with(observer, |probe| self.run_with(until, output, probe)),
+        let limit = u32::try_from(until.saturating_sub(self.board.frame_start)).unwrap_or(u32::MAX);
+        // The mixer may have been off, or have heard another state.
+        self.board.sound_beeper(self.now, &mut output.mixer);
+        let mut observed = false;
+        let frame_length = if self.board.playback.is_some() {
+            while let Some((step, interrupt_end)) = self.next_recorded_stretch()
+                && self.now < limit
+                && !observed
+            {
+                let observer = observer.as_deref_mut();
+                observed = self.run_cpu(limit.min(step), interrupt_end, output, observer);
+            }
+            self.next_recorded_stretch().is_none().then_some(self.now)
+        } else {
+            let (limit, interrupt_end) = (limit.min(M::FRAME.ticks()), self.board.interrupt.end);
+            observed = self.run_cpu(limit, interrupt_end, output, observer);
+            (self.now >= M::FRAME.ticks()).then_some(M::FRAME.ticks())
+        };
+        self.board.advance_deck(self.now, &mut output.mixer);
+        if let Some(length) = frame_length {
+            self.end_frame(length, output);
+            self.next_recorded_frame();
         }
+        Stop { frame_ended: frame_length.is_some(), observed }
     }
 
     fn now(&self) -> Ticks {

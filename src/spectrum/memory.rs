@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::contention::{Frame, WaitTables};
 use crate::common::{Bank, MemoryMap, Rom};
+use crate::hardware::InPlace;
 
 pub const BANK_BYTES: usize = 0x4000;
 pub const SCREEN_BYTES: usize = 6912;
@@ -19,9 +20,27 @@ pub const SECOND_SCREEN: u8 = 0x08;
 pub const BASIC_ROM: u8 = 0x10;
 const LOCKED: u8 = 0x20;
 
+/// The addresses at which a cycle needs no more than a load or a store in [`Memory::in_place`].
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Shortcuts {
+    /// These are in place, and not contended now.
+    pub reads: InPlace,
+    /// Those of them from here up are RAM that cannot change the picture now.
+    pub writes_from: u16,
+}
+
+impl Shortcuts {
+    #[inline(always)]
+    fn new(is_shared: bool, reads: InPlace) -> Self {
+        Self { reads, writes_from: if is_shared { 0x8000 } else { 0x4000 } }
+    }
+}
+
 pub trait Memory: Clone + Hash + Send + Sync + 'static {
     const FRAME: Frame;
     const WAITS: &'static WaitTables;
+    /// Whether anything can be out of place.
+    const IS_PAGED: bool;
 
     fn new(rom: &[u8]) -> Self;
 
@@ -35,13 +54,18 @@ pub trait Memory: Clone + Hash + Send + Sync + 'static {
 
     fn read(&self, address: u16) -> u8;
 
+    /// The 48K's map. A 128K has the same first, so its usual paging needs no table.
+    fn in_place(&self) -> &[u8; 0x10000];
+
+    fn in_place_mut(&mut self) -> &mut [u8; 0x10000];
+
+    /// They change only with the paging, and in [`Self::share`].
+    fn shortcuts(&self) -> Shortcuts;
+
     /// Says whether the ULA is using its memory. While it is not, no address is contended.
     fn share(&mut self, is_shared: bool);
 
     fn is_contended(&self, address: u16) -> bool;
-
-    /// Whether a write to `address` neither waits, nor meets ROM, nor can change the picture.
-    fn is_plain_ram(&self, address: u16) -> bool;
 
     /// Where the screen that the ULA shows starts in RAM.
     fn screen_offset(&self) -> usize;
@@ -89,19 +113,18 @@ pub trait Memory: Clone + Hash + Send + Sync + 'static {
 #[repr(C)]
 pub struct Flat {
     bytes: [u8; 0x10000],
-    /// Addresses above this are contended, if they are read as signed.
-    contended_above: i16,
-    plain_from: u32,
+    shortcuts: Shortcuts,
 }
 
 impl Memory for Flat {
     const FRAME: Frame = Frame::ZX48;
     const WAITS: &'static WaitTables = &WAITS_48;
+    const IS_PAGED: bool = false;
 
     fn new(rom: &[u8]) -> Self {
         let mut bytes = [0; 0x10000];
         bytes[..BANK_BYTES].copy_from_slice(rom);
-        Self { bytes, contended_above: 0x3FFF, plain_from: 0x8000 }
+        Self { bytes, shortcuts: Shortcuts::default() }
     }
 
     #[inline(always)]
@@ -125,19 +148,29 @@ impl Memory for Flat {
     }
 
     #[inline(always)]
+    fn in_place(&self) -> &[u8; 0x10000] {
+        &self.bytes
+    }
+
+    #[inline(always)]
+    fn in_place_mut(&mut self) -> &mut [u8; 0x10000] {
+        &mut self.bytes
+    }
+
+    #[inline(always)]
+    fn shortcuts(&self) -> Shortcuts {
+        self.shortcuts
+    }
+
+    #[inline(always)]
     fn share(&mut self, is_shared: bool) {
-        (self.contended_above, self.plain_from) =
-            if is_shared { (0x3FFF, 0x8000) } else { (0x7FFF, 0x4000) };
+        self.shortcuts =
+            Shortcuts::new(is_shared, InPlace::of_slots(|slot| slot != 1 || !is_shared));
     }
 
     #[inline(always)]
     fn is_contended(&self, address: u16) -> bool {
-        address as i16 > self.contended_above
-    }
-
-    #[inline(always)]
-    fn is_plain_ram(&self, address: u16) -> bool {
-        u32::from(address) >= self.plain_from
+        !self.shortcuts.reads.has(address & 0xFF00)
     }
 
     #[inline(always)]
@@ -160,7 +193,15 @@ static WAITS_128: WaitTables = [const { OnceLock::new() }; 2];
 const RAM_BANKS: usize = 8;
 const RAM_BYTES: usize = RAM_BANKS * BANK_BYTES;
 
-/// The 128K's eight banks of RAM, and then its two ROMs. The odd banks are contended.
+/// Where each bank starts in RAM. Those of a 48K come first.
+const BANK_OFFSETS: [usize; RAM_BANKS] =
+    [0x8000, 0xC000, 0x4000, 0x1_0000, 0x1_4000, 0, 0x1_8000, 0x1_C000];
+/// Where each part starts among all the bytes.
+const BASIC_START: usize = 0;
+const RAM_START: usize = BANK_BYTES;
+const EDITOR_START: usize = RAM_START + RAM_BYTES;
+
+/// The 128K's eight banks of RAM between its two ROMs. The odd banks are contended.
 #[derive(Clone, Hash)]
 #[repr(C)]
 pub struct Paged {
@@ -169,51 +210,78 @@ pub struct Paged {
     shifts: [u32; 4],
     /// By quarter, like `shifts`.
     contended: [bool; 4],
-    plain: [bool; 4],
+    shortcuts: Shortcuts,
     port_7ffd: u8,
+}
+
+impl Paged {
+    #[inline(always)]
+    fn index(&self, address: u16) -> usize {
+        self.shifts[usize::from(address) / BANK_BYTES].wrapping_add(address.into()) as usize
+    }
 }
 
 impl Memory for Paged {
     const FRAME: Frame = Frame::ZX128;
     const WAITS: &'static WaitTables = &WAITS_128;
+    const IS_PAGED: bool = true;
 
     fn new(rom: &[u8]) -> Self {
         let mut memory = Self {
             bytes: [0; _],
             shifts: [0; 4],
             contended: [false; 4],
-            plain: [false; 4],
+            shortcuts: Shortcuts::default(),
             port_7ffd: 0,
         };
-        memory.bytes[RAM_BYTES..].copy_from_slice(rom);
+        let (editor, basic) = rom.split_at(BANK_BYTES);
+        memory.bytes[EDITOR_START..].copy_from_slice(editor);
+        memory.bytes[..RAM_START].copy_from_slice(basic);
         memory.set_paging(0);
         memory
     }
 
     #[inline(always)]
     fn ram(&self) -> &[u8] {
-        &self.bytes[..RAM_BYTES]
+        &self.bytes[RAM_START..EDITOR_START]
     }
 
     #[inline(always)]
     fn ram_mut(&mut self) -> &mut [u8] {
-        &mut self.bytes[..RAM_BYTES]
+        &mut self.bytes[RAM_START..EDITOR_START]
     }
 
     #[inline(always)]
     fn offset(&self, address: u16) -> usize {
-        self.shifts[usize::from(address) / BANK_BYTES].wrapping_add(address.into()) as usize
+        self.index(address) - RAM_START
     }
 
     #[inline(always)]
     fn read(&self, address: u16) -> u8 {
-        self.bytes[self.offset(address)]
+        // Unlike a panic, this costs nothing where the byte is not used.
+        self.bytes.get(self.index(address)).copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn in_place(&self) -> &[u8; 0x10000] {
+        self.bytes.first_chunk().expect("there is more than 64K")
+    }
+
+    #[inline(always)]
+    fn in_place_mut(&mut self) -> &mut [u8; 0x10000] {
+        self.bytes.first_chunk_mut().expect("there is more than 64K")
+    }
+
+    #[inline(always)]
+    fn shortcuts(&self) -> Shortcuts {
+        self.shortcuts
     }
 
     #[inline(always)]
     fn share(&mut self, is_shared: bool) {
         self.contended = [false, is_shared, false, is_shared && self.port_7ffd & 1 != 0];
-        self.plain = [false, !is_shared, true, !self.contended[3]];
+        let reads = InPlace::of_slots(|slot| self.shifts[slot] == 0 && !self.contended[slot]);
+        self.shortcuts = Shortcuts::new(is_shared, reads);
     }
 
     #[inline(always)]
@@ -222,22 +290,20 @@ impl Memory for Paged {
     }
 
     #[inline(always)]
-    fn is_plain_ram(&self, address: u16) -> bool {
-        self.plain[usize::from(address) / BANK_BYTES]
-    }
-
-    #[inline(always)]
     fn screen_offset(&self) -> usize {
-        if self.port_7ffd & SECOND_SCREEN == 0 { 5 * BANK_BYTES } else { 7 * BANK_BYTES }
+        BANK_OFFSETS[if self.port_7ffd & SECOND_SCREEN == 0 { 5 } else { 7 }]
     }
 
     fn bank_offset(&self, bank: u8) -> Option<usize> {
-        (usize::from(bank) < RAM_BANKS).then_some(usize::from(bank) * BANK_BYTES)
+        BANK_OFFSETS.get(usize::from(bank)).copied()
     }
 
     fn rom(&self, rom: Rom) -> Option<&[u8]> {
-        let number = [Rom::Editor128, Rom::Basic48].iter().position(|&known| known == rom)?;
-        Some(&self.bytes[RAM_BYTES + number * BANK_BYTES..][..BANK_BYTES])
+        match rom {
+            Rom::Editor128 => Some(&self.bytes[EDITOR_START..]),
+            Rom::Basic48 => Some(&self.bytes[..RAM_START]),
+            _ => None,
+        }
     }
 
     fn paging(&self) -> Option<u8> {
@@ -246,11 +312,9 @@ impl Memory for Paged {
 
     fn set_paging(&mut self, value: u8) {
         self.port_7ffd = value;
-        let rom = RAM_BANKS as u8 + u8::from(value & BASIC_ROM != 0);
-        let banks = [rom, FIRST_BANKS[0], FIRST_BANKS[1], value & TOP_BANK];
-        self.shifts = std::array::from_fn(|slot| {
-            ((i32::from(banks[slot]) - slot as i32) * BANK_BYTES as i32) as u32
-        });
+        let rom = if value & BASIC_ROM == 0 { EDITOR_START } else { BASIC_START };
+        let top = RAM_START + BANK_OFFSETS[usize::from(value & TOP_BANK)];
+        self.shifts = [rom as u32, 0, 0, top.wrapping_sub(3 * BANK_BYTES) as u32];
         self.share(self.contended[1]);
     }
 }

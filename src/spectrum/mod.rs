@@ -16,6 +16,9 @@ mod rzx;
 mod snapshot;
 mod ula;
 
+pub use memory::{SECOND_SCREEN, TOP_BANK};
+pub use ports::{AY_VOLUMES, Latch};
+
 use crate::common::{Config, Ticks};
 use crate::hardware::Output;
 use crate::z80::Cpu;

@@ -16,7 +16,7 @@ use super::ula::{BORDER, EAR, MIC, SPEAKER};
 use crate::audio::{Mixer, Source};
 use crate::common::{Joystick, KeySet, Ticks};
 use crate::hardware::Absent;
-use crate::z80::{self, Cpu, Steady};
+use crate::z80::{self, Cpu, Samples, Steady};
 
 /// Bits 5 and 7 of the ULA's port always read high.
 const UNUSED_BITS: u8 = 0xA0;
@@ -24,12 +24,8 @@ const UNUSED_BITS: u8 = 0xA0;
 const IO_TICKS: u32 = 4;
 
 const KEMPSTON_LINES: u16 = 0x00E0;
-const AY_LINES: u16 = 0xC002;
-const AY_SELECT: u16 = 0xC000;
-const AY_WRITE: u16 = 0x8000;
 const AY_PORT: u16 = 0xFFFD;
-const AY_VOLUMES: [u8; 3] = [8, 9, 10];
-const PAGING_LINES: u16 = 0x8002;
+pub const AY_VOLUMES: [u8; 3] = [8, 9, 10];
 const PAGING_PORT: u16 = 0x7FFD;
 
 /// The mixer's level by SPEAKER and MIC, in proportion to the voltages that Pera Putnik measured
@@ -41,20 +37,35 @@ const TAPE_LEVEL: i32 = 1_000;
 const LISTENING_READS: u32 = 64;
 
 #[inline(always)]
-fn is_ula(port: u16) -> bool {
+pub fn is_ula(port: u16) -> bool {
     port & 1 == 0
+}
+
+/// What a 128K has at a port, besides the ULA.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Latch {
+    Paging,
+    AyValue,
+    AyRegister,
+}
+
+impl Latch {
+    #[inline(always)]
+    pub fn at(port: u16) -> Option<Self> {
+        match port & 0xC002 {
+            0x0000 | 0x4000 => Some(Self::Paging),
+            0x8000 => Some(Self::AyValue),
+            0xC000 => Some(Self::AyRegister),
+            _ => None,
+        }
+    }
 }
 
 /// One number for all the addresses of a port. The 128K's take even numbers, which the ULA
 /// leaves free.
 #[inline(always)]
 fn port_number(port: u16) -> u8 {
-    match port & AY_LINES {
-        AY_SELECT => 4,
-        AY_WRITE => 2,
-        _ if port & PAGING_LINES == 0 => 0,
-        _ => port as u8,
-    }
+    Latch::at(port).map_or(port as u8, |latch| latch as u8 * 2)
 }
 
 impl<M: Memory> Board<M> {
@@ -63,7 +74,7 @@ impl<M: Memory> Board<M> {
         if is_ula(port) {
             return Some(self.ula.port_fe);
         }
-        let latched = self.memory.paging().filter(|_| port & PAGING_LINES == 0);
+        let latched = self.memory.paging().filter(|_| Latch::at(port) == Some(Latch::Paging));
         self.last_outputs.get(port_number(port)).or(latched)
     }
 
@@ -92,15 +103,25 @@ impl<M: Memory> Board<M> {
         }
         self.ula_reads += 1;
         self.advance_deck(sampled, mixer);
+        (end, self.read_ula(port))
+    }
+
+    #[inline(always)]
+    fn read_ula(&self, port: u16) -> u8 {
         let ear = self.deck.level() != (self.ula.port_fe & self.ear_feedback != 0);
-        (end, self.matrix.read((port >> 8) as u8) | UNUSED_BITS | if ear { EAR } else { 0 })
+        self.matrix.read((port >> 8) as u8) | UNUSED_BITS | if ear { EAR } else { 0 }
+    }
+
+    #[inline(always)]
+    fn read_kempston(&self, port: u16) -> Option<u8> {
+        self.kempston.filter(|_| port & KEMPSTON_LINES == 0)
     }
 
     fn input_elsewhere(&mut self, now: u32, port: u16) -> u8 {
-        if let Some(kempston) = self.kempston.filter(|_| port & KEMPSTON_LINES == 0) {
+        if let Some(kempston) = self.read_kempston(port) {
             return kempston;
         }
-        if let Some(ay) = self.ay.as_ref().filter(|_| port & AY_LINES == AY_SELECT) {
+        if let Some(ay) = self.ay.as_ref().filter(|_| Latch::at(port) == Some(Latch::AyRegister)) {
             return ay.read(IDLE_BUS);
         }
         if port == AY_PORT {
@@ -108,7 +129,7 @@ impl<M: Memory> Board<M> {
         }
         let value = self.floating_bus(now);
         // The paging latch does not tell a read from a write.
-        if port & PAGING_LINES == 0 {
+        if Latch::at(port) == Some(Latch::Paging) {
             self.page(now, value);
         }
         value
@@ -124,33 +145,31 @@ impl<M: Memory> Board<M> {
         } else {
             self.last_outputs.set(port_number(port), value);
         }
-        if port & PAGING_LINES == 0 {
+        let Some(latch) = Latch::at(port) else { return end };
+        if latch == Latch::Paging {
             // The latch closes on the cycle's last T-state, as Rak's `ptime` shows.
             self.page(end - 1, value);
             if self.memory.paging().is_none() && value & (TOP_BANK | SECOND_SCREEN) != 0 {
                 self.absent |= Absent::paging(port == PAGING_PORT);
             }
         } else if let Some(ay) = &mut self.ay {
-            match port & AY_LINES {
-                AY_SELECT => ay.select(value),
-                AY_WRITE => ay.write(end, value, mixer),
-                _ => {}
+            match latch {
+                Latch::AyRegister => ay.select(value),
+                _ => ay.write(end, value, mixer),
             }
         } else {
-            self.write_to_absent_ay(port, value);
+            self.write_to_absent_ay(latch, value);
         }
         end
     }
 
     /// Many a game silences the AY without looking for one, so only a volume counts.
     #[inline]
-    fn write_to_absent_ay(&mut self, port: u16, value: u8) {
-        match port & AY_LINES {
-            AY_SELECT => self.absent.set(Absent::AY_VOLUME_SELECTED, AY_VOLUMES.contains(&value)),
-            AY_WRITE if value != 0 && self.absent.contains(Absent::AY_VOLUME_SELECTED) => {
-                self.absent |= Absent::AY;
-            }
-            _ => {}
+    fn write_to_absent_ay(&mut self, latch: Latch, value: u8) {
+        if latch == Latch::AyRegister {
+            self.absent.set(Absent::AY_VOLUME_SELECTED, AY_VOLUMES.contains(&value));
+        } else if value != 0 && self.absent.contains(Absent::AY_VOLUME_SELECTED) {
+            self.absent |= Absent::AY;
         }
     }
 
@@ -205,9 +224,15 @@ impl<M: Memory> Board<M> {
     /// Keys change only between runs, so the ULA's port stays the same until the tape's next edge.
     #[inline(always)]
     pub fn steady(&self, port: u16) -> Option<Steady> {
-        let until = u32::try_from(self.deck.next_edge().saturating_sub(self.frame_start))
-            .unwrap_or(u32::MAX);
-        (is_ula(port) && self.playback.is_none()).then_some(Steady { until, decoded: 0xFF01 })
+        if self.playback.is_some() {
+            return None;
+        }
+        let next_edge = self.deck.next_edge().saturating_sub(self.frame_start);
+        let (value, until, decoded) = match is_ula(port) {
+            true => (self.read_ula(port), u32::try_from(next_edge).unwrap_or(u32::MAX), 0),
+            false => (self.read_kempston(port)?, u32::MAX, KEMPSTON_LINES),
+        };
+        Some(Steady { value, until, decoded: decoded | 0xFF01 })
     }
 
     /// See [`z80::Bus::sample_until`].
@@ -215,18 +240,20 @@ impl<M: Memory> Board<M> {
     pub fn sample_until(
         &self,
         mut now: u32,
-        gap: u32,
-        port: u16,
+        samples: Samples,
         until: u32,
         most: u32,
     ) -> (u32, u32) {
         let paper_ticks = (PAPER_LINES * M::FRAME.line_ticks) as i32;
         if self.paper_time(until) < 0 || self.paper_time(now) >= paper_ticks {
-            let passes = (until.saturating_sub(now) / (gap + IO_TICKS)).min(most);
-            return (passes, now + passes * (gap + IO_TICKS));
+            return samples.evenly_until(now, until, most, |now, _| now + IO_TICKS);
         }
         for passes in 0..most {
-            let end = self.io_end(now + gap, port);
+            let end = samples.end(
+                now,
+                #[inline(always)]
+                |now, port| self.io_end(now, port),
+            );
             if end > until {
                 return (passes, now);
             }

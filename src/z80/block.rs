@@ -82,7 +82,6 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
     fn runs_again(&self, opcode: u8) -> bool {
         self.clock.now < self.clock.deadline
             && !self.probe.wants_at(Interests::STRAIGHT, self.pc)
-            && !self.probe.stopped()
             && self.bus.peek(self.pc) == 0xED
             && self.bus.peek(self.pc.wrapping_add(1)) == opcode
     }

@@ -23,13 +23,51 @@ pub struct Poll {
     pub deadline: u32,
 }
 
-/// A promise that reading a port again gives the same value and has no effect.
+/// A promise that reading a port again gives `value`, and has no effect.
 #[derive(Clone, Copy, Debug)]
 pub struct Steady {
+    pub value: u8,
     /// It holds for every I/O cycle that has ended by this time.
     pub until: u32,
     /// The address lines that must stay the same.
     pub decoded: u16,
+}
+
+/// A read of a port, this many T-states after the end of the read before it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sample {
+    pub gap: u32,
+    pub port: u16,
+}
+
+/// The reads in one pass of a loop.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Samples {
+    pub other: Option<Sample>,
+    pub last: Sample,
+}
+
+impl Samples {
+    /// When a pass that starts `now` ends, where `io_end` is as [`Bus::io_end`].
+    #[inline(always)]
+    pub fn end(&self, now: u32, io_end: impl Fn(u32, u16) -> u32) -> u32 {
+        let now = self.other.map_or(now, |other| io_end(now + other.gap, other.port));
+        io_end(now + self.last.gap, self.last.port)
+    }
+
+    /// As [`Bus::sample_until`], where every pass takes as long as the first.
+    #[inline(always)]
+    pub fn evenly_until(
+        &self,
+        now: u32,
+        until: u32,
+        most: u32,
+        io_end: impl Fn(u32, u16) -> u32,
+    ) -> (u32, u32) {
+        let period = self.end(now, io_end) - now;
+        let passes = (until.saturating_sub(now) / period).min(most);
+        (passes, now + passes * period)
+    }
 }
 
 /// A machine as its CPU sees it. The memory cycles are on the hot path: inline them always.
@@ -39,6 +77,25 @@ pub struct Steady {
 pub trait Bus {
     /// An opcode fetch: 4 T-states, with `refresh` on the address lines for the last two.
     fn fetch(&mut self, clock: &mut Clock, address: u16, refresh: u16) -> u8;
+
+    /// The fetch that starts an instruction is in two parts, for speed. This gives the opcode, and
+    /// may do the waiting.
+    #[inline(always)]
+    fn await_opcode(&mut self, _clock: &mut Clock, address: u16) -> u8 {
+        self.peek(address)
+    }
+
+    /// The rest of that fetch.
+    #[inline(always)]
+    fn take_opcode(&mut self, clock: &mut Clock, address: u16, refresh: u16) {
+        self.fetch(clock, address, refresh);
+    }
+
+    /// Whether `await_opcode` would take more code here than each instruction should have a copy of.
+    #[inline(always)]
+    fn is_slow_to_fetch(&self, _address: u16) -> bool {
+        false
+    }
 
     /// A memory read: 3 T-states.
     fn read(&mut self, clock: &mut Clock, address: u16) -> u8;
@@ -80,8 +137,8 @@ pub trait Bus {
     /// and a pass that starts where another has just ended always takes the same time.
     fn may_skip(&self, address: u16) -> bool;
 
-    /// Asked just after a read of `port`, so that a loop that polls it can be skipped.
-    fn steady(&mut self, _now: u32, _port: u16) -> Option<Steady> {
+    /// Asked of a port that has been read in this run, so that a loop that polls it can be skipped.
+    fn steady(&self, _port: u16) -> Option<Steady> {
         None
     }
 
@@ -89,15 +146,11 @@ pub trait Bus {
     fn io_end(&self, now: u32, port: u16) -> u32;
 
     /// How many passes of a loop, up to `most`, end by `until`, and when the last of them does.
-    /// Each spends `gap` T-states and then reads `port`.
     #[inline(always)]
-    fn sample_until(&self, now: u32, gap: u32, port: u16, until: u32, most: u32) -> (u32, u32) {
-        // This default is for a bus on which every pass takes as long as the first.
-        let period = self.io_end(now + gap, port) - now;
-        let passes = (until.saturating_sub(now) / period).min(most);
-        (passes, now + passes * period)
+    fn sample_until(&self, now: u32, samples: Samples, until: u32, most: u32) -> (u32, u32) {
+        samples.evenly_until(now, until, most, |now, port| self.io_end(now, port))
     }
 
     /// This many reads of a steady port were skipped.
-    fn skipped_inputs(&mut self, _count: u32) {}
+    fn skipped_inputs(&mut self, _port: u16, _count: u32) {}
 }

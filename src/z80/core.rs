@@ -1,16 +1,15 @@
 //! The CPU while it runs: its bus cycles, and what it tells an observer.
 //!
 //! Everything here is inlined into one function for each bus and probe, so that the clock, the PC
-//! and the fetch count stay in host registers. A debug build calls the `observed_` cycles instead,
-//! which halves the time that the whole crate takes to compile.
+//! and the fetch count stay in host registers.
+
+use std::hint::cold_path;
 
 use super::bus::{Bus, Clock};
 use super::loops::Loops;
-use super::probe::Probe;
+use super::probe::{Attached, Probe};
 use super::sampling::Input;
-use crate::common::{
-    Flow, Interests, MemoryMap, Place, PortAccess, Read, Registers, Step, Ticks, Write,
-};
+use crate::common::{Flow, Interests, Registers, Write};
 
 pub struct Core<'a, B, P> {
     /// Its `pc` is stale, and the low bits of its `r` lack `fetches`, until `settle`.
@@ -23,28 +22,6 @@ pub struct Core<'a, B, P> {
     pub pc: u16,
     /// Opcode fetches, ever. R counts with it.
     pub fetches: u32,
-    /// Kept only for an observer.
-    pub step: StepSoFar,
-}
-
-#[derive(Default)]
-pub struct StepSoFar {
-    map: MemoryMap,
-    pc: u16,
-    start: u32,
-    pub waited: u32,
-    /// Where the last instruction that could change the paging was before it did, and when it began.
-    pager: Option<(Place, u32)>,
-}
-
-impl StepSoFar {
-    #[inline(always)]
-    fn place(&self) -> Place {
-        match self.pager {
-            Some((place, start)) if start == self.start => place,
-            _ => self.map.read_place(self.pc),
-        }
-    }
 }
 
 /// R after `count` more fetches: bit 7 never counts.
@@ -85,13 +62,14 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     /// A bus cycle that takes `ticks` when nothing holds it up.
     #[inline(always)]
     pub fn cycle<T>(&mut self, ticks: u32, run: impl FnOnce(&mut B, &mut Clock) -> T) -> T {
-        let unhindered = self.clock.now.wrapping_add(ticks);
-        let result = run(self.bus, &mut self.clock);
-        if P::ATTACHED {
-            self.step.waited =
-                self.step.waited.wrapping_add(self.clock.now.wrapping_sub(unhindered));
-        }
-        result
+        self.probe.tell(|probe| probe.count(ticks));
+        run(self.bus, &mut self.clock)
+    }
+
+    /// T-states in which the CPU uses no cycle that could wait.
+    #[inline(always)]
+    pub fn pass(&mut self, ticks: u32) {
+        self.cycle(ticks, |_, clock| clock.now += ticks);
     }
 
     /// A fetch that leaves the PC where it is.
@@ -111,6 +89,18 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         let opcode = self.fetch_in_place();
         self.pc = self.pc.wrapping_add(1);
         opcode
+    }
+
+    /// The fetch of an opcode that the dispatch has awaited.
+    #[inline(always)]
+    pub fn take_opcode(&mut self) {
+        let (address, refresh) = (self.pc, self.next_refresh());
+        (self.pc, self.fetches) = (address.wrapping_add(1), self.fetches.wrapping_add(1));
+        self.cycle(
+            4,
+            #[inline(always)]
+            |bus, clock| bus.take_opcode(clock, address, refresh),
+        );
     }
 
     #[inline(always)]
@@ -136,17 +126,13 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
     #[inline(always)]
     pub fn read(&mut self, address: u16) -> u8 {
-        if P::ATTACHED { self.observed_read(address) } else { self.read_cycle(address) }
-    }
-
-    #[cfg_attr(debug_assertions, inline(never))]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn observed_read(&mut self, address: u16) -> u8 {
         let value = self.read_cycle(address);
         if self.probe.wants_at(Interests::READS, address) {
-            let place = self.step.map.read_place(address);
-            let read = Read { time: self.time(), pc: self.step.place(), place, value };
-            self.probe.tell(|observer| observer.read(&read));
+            cold_path();
+            self.report(
+                #[inline(always)]
+                |probe, now| probe.read(now, address, value),
+            );
         }
         value
     }
@@ -158,15 +144,16 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
     #[inline(always)]
     pub fn write(&mut self, address: u16, new: u8) {
-        self.write_or_push(address, new, false);
+        self.write_or_push::<false>(address, new);
     }
 
     #[inline(always)]
-    fn write_or_push(&mut self, address: u16, new: u8, is_push: bool) {
-        if P::ATTACHED {
-            self.observed_write(address, new, is_push)
+    fn write_or_push<const IS_PUSH: bool>(&mut self, address: u16, new: u8) {
+        if self.probe.wants_at(Write::interest(IS_PUSH), address) {
+            cold_path();
+            self.observed_write::<IS_PUSH>(address, new);
         } else {
-            self.write_cycle(address, new)
+            self.write_cycle(address, new);
         }
     }
 
@@ -181,22 +168,14 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
     #[cfg_attr(debug_assertions, inline(never))]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn observed_write(&mut self, address: u16, new: u8, is_push: bool) {
-        let is_wanted = self.probe.wants_at(Write::interest(is_push), address);
-        let target = if is_wanted { self.bus.write_target(address) } else { None };
+    fn observed_write<const IS_PUSH: bool>(&mut self, address: u16, new: u8) {
+        let target = self.bus.write_target(address);
         self.write_cycle(address, new);
-        if let Some((offset, old)) = target {
-            let place = self.step.map.write_place(address);
-            let write = Write {
-                time: self.time(),
-                pc: self.step.place(),
-                place,
-                offset,
-                old,
-                new,
-                is_push,
-            };
-            self.probe.tell(|observer| observer.wrote(&write));
+        if let Some(target) = target {
+            self.report(
+                #[inline(always)]
+                |probe, now| probe.wrote::<IS_PUSH>(now, address, target, new),
+            );
         }
     }
 
@@ -229,8 +208,10 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             |bus, clock| bus.input(clock, port),
         );
         if self.probe.wants(Interests::PORTS) {
-            let access = PortAccess { time: self.time(), pc: self.step.place(), port, value };
-            self.probe.tell(|observer| observer.port_read(&access));
+            self.report(
+                #[inline(always)]
+                |probe, now| probe.port_read(now, port, value),
+            );
         }
         self.follow_paging();
         value
@@ -244,8 +225,10 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             |bus, clock| bus.output(clock, port, value),
         );
         if self.probe.wants(Interests::PORTS) {
-            let access = PortAccess { time: self.time(), pc: self.step.place(), port, value };
-            self.probe.tell(|observer| observer.port_written(&access));
+            self.report(
+                #[inline(always)]
+                |probe, now| probe.port_written(now, port, value),
+            );
         }
         self.follow_paging();
     }
@@ -254,8 +237,8 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     pub fn push(&mut self, value: u16) {
         let sp = self.regs.sp;
         self.regs.sp = sp.wrapping_sub(2);
-        self.write_or_push(sp.wrapping_sub(1), (value >> 8) as u8, true);
-        self.write_or_push(sp.wrapping_sub(2), value as u8, true);
+        self.write_or_push::<true>(sp.wrapping_sub(1), (value >> 8) as u8);
+        self.write_or_push::<true>(sp.wrapping_sub(2), value as u8);
     }
 
     #[inline(always)]
@@ -272,44 +255,53 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     }
 
     #[inline(always)]
-    fn time(&self) -> Ticks {
-        if P::ATTACHED { self.bus.origin() + Ticks::from(self.clock.now) } else { 0 }
+    fn report(&mut self, news: impl FnOnce(&mut Attached, u32)) {
+        let now = self.clock.now;
+        self.probe.tell(
+            #[inline(always)]
+            |probe| news(probe, now),
+        );
+        if self.probe.stopped() {
+            self.poll_next();
+        }
     }
 
     #[inline(always)]
     fn follow_paging(&mut self) {
         if P::ATTACHED {
-            self.step.pager = Some((self.step.place(), self.step.start));
-            self.look_at_paging();
-        }
-    }
-
-    #[inline(always)]
-    pub fn look_at_paging(&mut self) {
-        if P::ATTACHED {
-            self.step.map = self.bus.memory_map();
+            let map = self.bus.memory_map();
+            self.probe.tell(|probe| probe.follow_paging(map));
         }
     }
 
     #[inline(always)]
     pub fn begin_step(&mut self) {
-        if P::ATTACHED {
-            (self.step.pc, self.step.start) = (self.pc, self.clock.now);
-        }
+        let (pc, now) = (self.pc, self.clock.now);
+        self.probe.tell(|probe| probe.begin_step(pc, now));
+    }
+
+    #[inline(always)]
+    pub fn is_step_wanted(&self, flow: Flow) -> bool {
+        self.probe.wants_at(flow.interest(), self.pc)
     }
 
     #[inline(always)]
     pub fn end_step(&mut self, flow: Flow) {
-        if self.probe.wants_at(flow.interest(), self.pc) {
-            let start = self.bus.origin() + Ticks::from(self.step.start);
-            let waited = std::mem::take(&mut self.step.waited);
-            let (pc, next) = (self.step.place(), self.step.map.read_place(self.pc));
-            let step = Step { pc, next, flow, start, end: self.time(), waited };
-            let base_r = self.regs.r;
-            self.settle();
-            self.probe.tell(|observer| observer.stepped(&step, self.regs));
-            self.regs.r = base_r;
+        if self.is_step_wanted(flow) {
+            self.report_step(flow);
         }
+    }
+
+    #[inline(always)]
+    pub fn report_step(&mut self, flow: Flow) {
+        let (base_r, now) = (self.regs.r, self.clock.now);
+        self.settle();
+        let registers = &*self.regs;
+        self.probe.tell(
+            #[inline(always)]
+            |probe| probe.end_step(flow, now, registers),
+        );
+        self.regs.r = base_r;
         if self.probe.stopped() {
             self.poll_next();
         }

@@ -4,11 +4,11 @@ use std::hash::{Hash, Hasher};
 
 use super::alu::PARITY;
 use super::bus::{Bus, Clock};
-use super::core::{Core, StepSoFar};
+use super::core::Core;
 use super::loops::Loops;
-use super::probe::Probe;
+use super::probe::{Attached, Probe};
 use super::sampling::Input;
-use crate::common::{Deferral, Flow, Register, Registers, Verdict};
+use crate::common::{Deferral, Flow, Observer, Register, Registers};
 
 const IM1_HANDLER: u16 = 0x0038;
 const NMI_HANDLER: u16 = 0x0066;
@@ -62,16 +62,45 @@ impl Cpu {
         (self.nmi, self.stall) = (false, 0);
     }
 
-    /// Runs from `now` until the bus or the observer ends the run, and gives the time then.
-    ///
-    /// Each use is a copy of the whole CPU: call it from one out-of-line function for each probe.
+    /// Runs from `now` until the bus or the observer ends the run. Gives the time then, and whether
+    /// it was the observer. The bus is made where the CPU runs, so that it can stay in registers.
+    pub fn run_observed<B: Bus>(
+        &mut self,
+        wire: impl FnOnce() -> B,
+        observer: Option<&mut (dyn Observer + '_)>,
+        now: u32,
+    ) -> (u32, bool) {
+        match observer {
+            None => (self.run_alone(wire, now), false),
+            Some(observer) => self.run_attached(wire, observer, now),
+        }
+    }
+
+    #[inline(never)]
+    fn run_alone<B: Bus>(&mut self, wire: impl FnOnce() -> B, now: u32) -> u32 {
+        self.run(&mut wire(), &mut (), now)
+    }
+
+    #[inline(never)]
+    fn run_attached<B: Bus>(
+        &mut self,
+        wire: impl FnOnce() -> B,
+        observer: &mut dyn Observer,
+        now: u32,
+    ) -> (u32, bool) {
+        let (mut bus, focus) = (wire(), observer.focus());
+        let mut probe =
+            Attached::new(observer, focus.as_deref(), bus.origin(), bus.memory_map(), now);
+        (self.run(&mut bus, &mut probe, now), probe.stopped())
+    }
+
+    /// Each use is a copy of the whole CPU.
     #[inline(always)]
     pub fn run<B: Bus, P: Probe>(&mut self, bus: &mut B, probe: &mut P, now: u32) -> u32 {
         // A copy on the stack cannot alias the machine's memory.
         let mut registers = self.registers.clone();
         let (pc, r) = (registers.pc, registers.r);
         let clock = Clock { now, deadline: now };
-        let step = StepSoFar::default();
         let (last_input, loops) = (&mut self.last_input, &mut self.loops);
         loops.begin_run();
         let mut core = Core {
@@ -83,10 +112,8 @@ impl Cpu {
             clock,
             pc,
             fetches: self.fetches,
-            step,
         };
         core.set_r(r);
-        core.look_at_paging();
 
         while !core.probe.stopped()
             && let Some(poll) = core.bus.poll(core.clock.now, core.pc, core.next_refresh())
@@ -109,7 +136,7 @@ impl Cpu {
             } else if self.stall > 0 {
                 let ticks =
                     if interrupt { 1 } else { self.stall.min(poll.deadline - core.clock.now) };
-                core.clock.now += ticks;
+                core.pass(ticks);
                 self.stall -= ticks;
                 continue;
             } else if core.regs.halted {
@@ -124,41 +151,22 @@ impl Cpu {
             core.run_to_deadline();
         }
 
-        let waited = core.step.waited;
-        core.probe.tell(|observer| {
-            observer.run_ended(waited);
-            Verdict::Continue
-        });
         core.settle();
         let (now, fetches) = (core.clock.now, core.fetches);
+        probe.tell(|probe| probe.end_run(now));
         (self.registers, self.fetches) = (registers, fetches);
         now
     }
 }
 
 impl<B: Bus, P: Probe> Core<'_, B, P> {
-    /// The loop has one way in. With a second, the compiler loads much of the CPU's state before
-    /// every instruction.
-    #[inline(always)]
-    fn run_to_deadline(&mut self) {
-        loop {
-            if let Some(flow) = self.dispatch() {
-                self.end_step(flow);
-                if self.clock.now >= self.clock.deadline {
-                    return;
-                }
-                self.begin_step();
-            }
-        }
-    }
-
     /// A halted Z80 keeps fetching from the address after the `HALT`, and ignores what it reads.
     #[inline(always)]
     fn stay_halted(&mut self) {
         self.fetch_in_place();
         if self.bus.may_skip(self.pc) {
             let passes = self.clock.deadline.saturating_sub(self.clock.now).div_ceil(4);
-            self.clock.now += passes * 4;
+            self.pass(passes * 4);
             self.fetches = self.fetches.wrapping_add(passes);
         }
         while self.clock.now < self.clock.deadline {

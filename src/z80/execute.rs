@@ -1,5 +1,7 @@
 //! The unprefixed instructions. Decoding is written once, and specialised for each opcode.
 
+use std::hint::{black_box, cold_path};
+
 use super::bus::Bus;
 use super::core::Core;
 use super::fast_forward::Delay;
@@ -11,19 +13,74 @@ const B: usize = Registers::B;
 const D: usize = Registers::D;
 const H: usize = Registers::H;
 
+/// Why the dispatch has stopped.
+enum Pause {
+    Deadline,
+    /// The step has begun, and its next opcode is for the shared code to read.
+    SlowFetch,
+    /// The observer wants the step that has just ended.
+    Report(Flow),
+}
+
 impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
-    /// Gives nothing for a DD or FD that has no effect on the instruction that it starts.
     #[inline(always)]
-    pub fn dispatch(&mut self) -> Option<Flow> {
-        // Each arm makes the fetch cycle itself, which then merges with its other cycles' sums.
-        let opcode = self.bus.peek(self.pc);
-        seq_macro::seq!(OPCODE in 0..=255 {
-            #[allow(unreachable_patterns, reason = "the two prefixes share one copy of their code")]
-            match opcode {
-                0xDD | 0xFD => self.execute_indexed(opcode),
-                #(OPCODE => Some(self.execute::<OPCODE>()),)*
+    pub fn run_to_deadline(&mut self) {
+        loop {
+            match self.dispatch() {
+                Pause::Deadline => return,
+                Pause::SlowFetch => {}
+                Pause::Report(flow) => {
+                    self.report_step(flow);
+                    if self.clock.now >= self.clock.deadline {
+                        return;
+                    }
+                    self.begin_step();
+                }
             }
-        })
+        }
+    }
+
+    /// Runs instructions while nothing else needs doing.
+    ///
+    /// Each arm reads the next opcode itself, so that they share only the jump through the table.
+    /// The compiler copies that into each arm, or else aligns its 12 bytes. A longer dispatch costs
+    /// a sixth of the speed whenever it happens to lie across two cache lines.
+    #[inline(always)]
+    #[allow(unreachable_patterns, reason = "the two prefixes share one copy of their code")]
+    fn dispatch(&mut self) -> Pause {
+        let mut opcode = self.bus.await_opcode(&mut self.clock, self.pc);
+        macro_rules! next_opcode {
+            ($flow:expr) => {{
+                let flow = $flow;
+                if self.is_step_wanted(flow) {
+                    cold_path();
+                    return Pause::Report(flow);
+                } else if self.clock.now >= self.clock.deadline {
+                    cold_path();
+                    return Pause::Deadline;
+                }
+                self.begin_step();
+                if self.bus.is_slow_to_fetch(self.pc) {
+                    cold_path();
+                    return Pause::SlowFetch;
+                }
+                let opcode = self.bus.await_opcode(&mut self.clock, self.pc);
+                // Keeps the compiler from merging the ends of the arms.
+                black_box(());
+                opcode
+            }};
+        }
+        loop {
+            opcode = seq_macro::seq!(OPCODE in 0..=255 {
+                match opcode {
+                    0xDD | 0xFD => match self.execute_indexed(opcode) {
+                        Some(flow) => next_opcode!(flow),
+                        None => return Pause::SlowFetch,
+                    },
+                    #(OPCODE => next_opcode!(self.execute::<OPCODE>()),)*
+                }
+            });
+        }
     }
 
     #[inline(always)]
@@ -31,7 +88,7 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
         // An opcode's fields are xxyyyzzz, and a pair's number is the top two bits of y.
         let (y, z) = (OPCODE >> 3 & 7, OPCODE & 7);
         let (target, source, pair) = (usize::from(y), usize::from(z), y >> 1);
-        self.fetch();
+        self.take_opcode();
         let q = std::mem::take(&mut self.regs.q);
         let mut flow = Flow::Straight;
         match OPCODE {
@@ -48,6 +105,7 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
                 let place = self.pc.wrapping_sub(1);
                 flow = self.jump_relative(count != 0);
                 if self.pc == place {
+                    cold_path();
                     self.skip_delay(B, Delay::Djnz);
                 }
             }
@@ -152,9 +210,10 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
             0xE3 => self.exchange_with_stack(H),
             0xE9 => flow = self.jump_to_pair(H),
             0xEB => {
-                let (de, hl) = (self.regs.pair(D), self.regs.pair(H));
+                // As a plain swap it becomes one wide load, which waits for the stores before it.
+                let (de, hl) = (black_box(u32::from(self.regs.pair(D))), self.regs.pair(H));
                 self.regs.set_pair(D, hl);
-                self.regs.set_pair(H, de);
+                self.regs.set_pair(H, de as u16);
             }
             0xF3 => (self.regs.iff1, self.regs.iff2) = (false, false),
             0xFB => {

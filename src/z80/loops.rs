@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sampling::Sampling;
+use super::sampling::{Input, Sampling};
 
 /// The sampling loops met so far. It is a cache, and no part of the state.
 #[derive(Clone, Debug)]
@@ -13,8 +13,11 @@ pub struct Loops {
     pub credit: u32,
     /// Loops that may yet turn out to be of no use in this run.
     pub patience: u8,
-    /// The last instruction read the same value in the same place as the `IN` before it.
+    /// The last instruction read the same value in the same place as one of the two `IN`s before.
     pub repeated: bool,
+    /// The `IN` before the last, if this run made both.
+    pub earlier: Option<Input>,
+    pub has_read: bool,
 }
 
 const MAX_KNOWN: usize = 32;
@@ -25,7 +28,14 @@ const PATIENCE: u8 = 8;
 
 impl Default for Loops {
     fn default() -> Self {
-        Self { known: Vec::new(), credit: MAX_CREDIT, patience: 0, repeated: false }
+        Self {
+            known: Vec::new(),
+            credit: MAX_CREDIT,
+            patience: 0,
+            repeated: false,
+            earlier: None,
+            has_read: false,
+        }
     }
 }
 
@@ -33,7 +43,8 @@ impl Loops {
     #[inline(always)]
     pub fn begin_run(&mut self) {
         self.earn(CREDIT_PER_RUN);
-        (self.patience, self.repeated) = (PATIENCE, false);
+        (self.patience, self.repeated, self.earlier, self.has_read) =
+            (PATIENCE, false, None, false);
     }
 
     #[inline(always)]

@@ -16,7 +16,6 @@ mod prefixed;
 mod probe;
 mod sampling;
 
-pub use bus::{Bus, Clock, Poll, Steady};
+pub use bus::{Bus, Clock, Poll, Samples, Steady};
 pub use cpu::Cpu;
 pub use fast_forward::acts_on_input_bit;
-pub use probe::{Attached, Probe};

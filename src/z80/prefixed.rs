@@ -44,9 +44,10 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     }
 
     /// DD and FD: IX or IY stands for HL, its halves for H and L, and `(IX+d)` for `(HL)`.
+    /// Gives nothing for a prefix that has no effect on the instruction that it starts.
     #[inline(always)]
     pub fn execute_indexed(&mut self, prefix: u8) -> Option<Flow> {
-        self.fetch();
+        self.take_opcode();
         let opcode = self.bus.peek(self.pc);
         if !IS_INDEXABLE[usize::from(opcode)] {
             if !matches!(opcode, 0xDD | 0xFD) {

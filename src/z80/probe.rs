@@ -1,6 +1,12 @@
 //! The CPU is compiled twice for each bus: with nobody watching, and with an observer attached.
+//!
+//! The CPU only asks whether an event is wanted. What it takes to describe one is kept here, out
+//! of the host's registers.
 
-use crate::common::{Focus, Interests, Observer, Verdict};
+use crate::common::{
+    Flow, Focus, Interests, MemoryMap, Observer, Place, PortAccess, Read, Registers, Step, Ticks,
+    Verdict, Write,
+};
 
 /// The socket for an observer. `()` is the empty one, and compiles to nothing.
 pub trait Probe {
@@ -12,7 +18,8 @@ pub trait Probe {
     /// Whether it wants this everywhere, or at `address`.
     fn wants_at(&self, interest: Interests, address: u16) -> bool;
 
-    fn tell(&mut self, news: impl FnOnce(&mut dyn Observer) -> Verdict);
+    /// Does nothing if nobody is attached.
+    fn tell(&mut self, news: impl FnOnce(&mut Attached));
 
     /// Whether the observer has asked to stop.
     fn stopped(&self) -> bool;
@@ -39,7 +46,7 @@ impl Probe for () {
     }
 
     #[inline(always)]
-    fn tell(&mut self, _: impl FnOnce(&mut dyn Observer) -> Verdict) {}
+    fn tell(&mut self, _: impl FnOnce(&mut Attached)) {}
 
     #[inline(always)]
     fn stopped(&self) -> bool {
@@ -47,19 +54,130 @@ impl Probe for () {
     }
 }
 
-/// An observer, for the length of one run.
+/// An observer, for the length of one run. Times are those of the bus's clock.
 pub struct Attached<'a> {
     observer: &'a mut dyn Observer,
     interests: Interests,
-    focus: &'a Focus,
+    /// Where it wants each kind of event, by the number of the kind's highest bit.
+    foci: [&'a Focus; 8],
     stopped: bool,
+    origin: Ticks,
+    map: MemoryMap,
+    /// Where and when the step under way began.
+    pc: u16,
+    start: u32,
+    /// Where the last instruction that could change the paging was before it did, and when it began.
+    pager: (Place, u32),
+    /// What the clock would show if no cycle had waited since the last step that was reported.
+    unhindered: u32,
 }
 
-impl Attached<'_> {
-    pub fn with<T>(observer: &mut dyn Observer, run: impl FnOnce(&mut Attached) -> T) -> T {
-        let (interests, focus) = (observer.interests(), observer.focus());
-        let focus = focus.as_deref().unwrap_or(Focus::NOWHERE);
-        run(&mut Attached { observer, interests, focus, stopped: false })
+impl<'a> Attached<'a> {
+    pub(super) fn new(
+        observer: &'a mut dyn Observer,
+        focus: Option<&'a Focus>,
+        origin: Ticks,
+        map: MemoryMap,
+        now: u32,
+    ) -> Self {
+        let interests = observer.interests();
+        let focus_of = |bit: usize| {
+            let kind = Interests::from_bits_retain(1 << bit);
+            let kind = if kind == Interests::PUSHES { Write::interest(true) } else { kind };
+            if interests.intersects(kind) {
+                Focus::EVERYWHERE
+            } else {
+                focus.unwrap_or(Focus::NOWHERE)
+            }
+        };
+        Self {
+            interests,
+            observer,
+            foci: std::array::from_fn(focus_of),
+            stopped: false,
+            origin,
+            map,
+            pc: 0,
+            start: 0,
+            pager: (Place::default(), u32::MAX),
+            unhindered: now,
+        }
+    }
+
+    pub(super) fn end_run(&mut self, now: u32) {
+        self.observer.run_ended(now - self.unhindered);
+    }
+
+    /// Takes in a cycle that lasts this long when nothing holds it up.
+    #[inline(always)]
+    pub(super) fn count(&mut self, ticks: u32) {
+        self.unhindered += ticks;
+    }
+
+    #[inline(always)]
+    pub(super) fn begin_step(&mut self, pc: u16, now: u32) {
+        (self.pc, self.start) = (pc, now);
+    }
+
+    #[inline(always)]
+    pub(super) fn end_step(&mut self, flow: Flow, now: u32, registers: &Registers) {
+        let (pc, next) = (self.pc(), self.map.read_place(registers.pc));
+        let waited = now - std::mem::replace(&mut self.unhindered, now);
+        let step =
+            Step { pc, next, flow, start: self.time(self.start), end: self.time(now), waited };
+        self.stopped |= self.observer.stepped(&step, registers) == Verdict::Stop;
+    }
+
+    #[inline(never)]
+    pub(super) fn read(&mut self, now: u32, address: u16, value: u8) {
+        let (time, pc, place) = (self.time(now), self.pc(), self.map.read_place(address));
+        self.stopped |= self.observer.read(&Read { time, pc, place, value }) == Verdict::Stop;
+    }
+
+    #[inline(never)]
+    pub(super) fn wrote<const IS_PUSH: bool>(
+        &mut self,
+        now: u32,
+        address: u16,
+        (offset, old): (u32, u8),
+        new: u8,
+    ) {
+        let (time, pc, place) = (self.time(now), self.pc(), self.map.write_place(address));
+        let write = Write { time, pc, place, offset, old, new, is_push: IS_PUSH };
+        self.stopped |= self.observer.wrote(&write) == Verdict::Stop;
+    }
+
+    #[inline(never)]
+    pub(super) fn port_read(&mut self, now: u32, port: u16, value: u8) {
+        let access = PortAccess { time: self.time(now), pc: self.pc(), port, value };
+        self.stopped |= self.observer.port_read(&access) == Verdict::Stop;
+    }
+
+    #[inline(never)]
+    pub(super) fn port_written(&mut self, now: u32, port: u16, value: u8) {
+        let access = PortAccess { time: self.time(now), pc: self.pc(), port, value };
+        self.stopped |= self.observer.port_written(&access) == Verdict::Stop;
+    }
+
+    /// Takes in the paging that an I/O cycle has left.
+    #[inline(always)]
+    pub(super) fn follow_paging(&mut self, map: MemoryMap) {
+        (self.pager, self.map) = ((self.pc(), self.start), map);
+    }
+
+    #[inline(always)]
+    fn time(&self, now: u32) -> Ticks {
+        self.origin + Ticks::from(now)
+    }
+
+    #[inline(always)]
+    fn pc(&self) -> Place {
+        let (pager, start) = self.pager;
+        if start == self.start {
+            std::hint::cold_path();
+            return pager;
+        }
+        self.map.read_place(self.pc)
     }
 }
 
@@ -73,14 +191,12 @@ impl Probe for Attached<'_> {
 
     #[inline(always)]
     fn wants_at(&self, interest: Interests, address: u16) -> bool {
-        (self.interests | self.focus.at(address)).intersects(interest)
+        self.foci[interest.bits().ilog2() as usize].at(address).intersects(interest)
     }
 
     #[inline(always)]
-    fn tell(&mut self, news: impl FnOnce(&mut dyn Observer) -> Verdict) {
-        if news(self.observer) == Verdict::Stop {
-            self.stopped = true;
-        }
+    fn tell(&mut self, news: impl FnOnce(&mut Attached)) {
+        news(self);
     }
 
     #[inline(always)]

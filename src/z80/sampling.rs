@@ -1,5 +1,6 @@
 //! What is known of a loop that samples a port, once `fast_forward` has studied it.
 
+use super::bus::Samples;
 use crate::common::Registers;
 
 /// The last `IN r,(C)` or `IN A,(n)`.
@@ -42,13 +43,14 @@ pub struct Sampling {
     /// Whether passes can be skipped. If not, the rest means nothing.
     pub repeats: bool,
     pub counter: Option<Counter>,
-    pub port: u16,
-    /// The port's bits that change with the counter.
+    /// The pass's reads, with the bus's waits in their gaps.
+    pub samples: Samples,
+    /// The other `IN` of a pass that has two.
+    pub other: Option<Input>,
+    /// The last port's bits that change with the counter.
     pub counted_port_bits: u16,
     pub fetches: u32,
     pub unhindered_ticks: u32,
-    /// From the end of one I/O cycle to the start of the next, with the bus's waits.
-    pub gap: u32,
 }
 
 impl Sampling {
@@ -75,7 +77,7 @@ impl Sampling {
     /// The address lines that may differ between `port` and the ports of the coming passes.
     #[inline(always)]
     pub fn port_changes(&self, port: u16) -> u16 {
-        self.counted_port_bits | self.port ^ port
+        self.counted_port_bits | self.samples.last.port ^ port
     }
 
     #[inline(always)]
@@ -88,7 +90,10 @@ impl Sampling {
     /// F after the next pass, if the loop counts, always reads one port, and will make that pass.
     #[inline(always)]
     pub fn flags_after_pass(&self, registers: &Registers, port: u16) -> Option<u8> {
-        let counter = self.counter.as_ref().filter(|_| self.port_changes(port) == 0)?;
+        let counter = self
+            .counter
+            .as_ref()
+            .filter(|_| self.port_changes(port) == 0 && self.other.is_none())?;
         let count = usize::from(registers.byte(counter.register));
         (counter.passes[count] > 0).then_some(counter.flags[count])
     }

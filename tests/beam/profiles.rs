@@ -187,6 +187,17 @@ fn polling_is_idle_with_or_without_fast_forward() {
 }
 
 #[test]
+fn copying_bytes_over_the_same_bytes_is_work() {
+    let copy = "copy: ld hl,$9000 / ld de,$C000 / ld bc,1000 / ldir / ret";
+    let json = program("call copy", copy).json("profile", &[]);
+    assert_eq!(json["idle_t"]["mean"], 0);
+    // A wait may still store what it has polled.
+    let wait = "xor a / ld (flag),a / poll: ld a,(flag) / ld (seen),a / or a / jr z,poll";
+    let json = program(wait, "flag: db 0 / seen: db 0").json("profile", &[]);
+    assert!(json["idle_t"]["mean"].as_u64().unwrap() > 69_000, "{json}");
+}
+
+#[test]
 fn cells_redrawn_to_the_same_value_are_told_from_those_that_change() {
     let main = "halt / call erase / call draw / ld hl,$4000 / inc (hl)";
     let redraws = &Engine { main, ..ZX }.build().json("profile", &[])["redraws"];

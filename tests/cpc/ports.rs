@@ -44,6 +44,31 @@ fn writes_go_under_the_roms() {
 }
 
 #[test]
+fn the_cpu_reads_what_is_paged_in_from_the_instruction_after_the_out() {
+    const OUT_AND_READ: [u8; 3] = [0xED, 0x79, 0x56];
+    let mut blank = Rig::with(Config::new(Model::Cpc6128));
+    for bank in 0..8 {
+        let start = blank.cpc.bank_offset(bank).unwrap();
+        let code = (u32::from(CODE % 0x4000)..).zip(OUT_AND_READ);
+        for (offset, byte) in code.chain([(0x3F00, bank), (0x3FFF, bank)]) {
+            blank.cpc.set_ram(start + offset, byte, &mut blank.output);
+        }
+    }
+    let settings = (0xC0..0xC8).chain([0x80, 0x84, 0x88]);
+    for (setting, slot) in settings.flat_map(|setting| (0..4).map(move |slot| (setting, slot))) {
+        for address in [0x3F00, 0x3FFF].map(|within| slot * 0x4000 + within) {
+            let mut rig = blank.clone();
+            rig.set(Register::Bc, GATE_ARRAY);
+            rig.set(Register::A, setting);
+            rig.set(Register::Hl, address);
+            rig.jump(CODE);
+            rig.run_until(rig.cpc.now() + 22);
+            assert_eq!(rig.get(Register::D) as u8, rig.cpc.peek(address), "{setting} {address}");
+        }
+    }
+}
+
+#[test]
 fn basic_answers_to_every_rom_number_but_the_disc_s() {
     for (model, seventh) in [(Model::Cpc464, BASIC_ROM), (Model::Cpc6128, DISC_ROM)] {
         let mut rig = Rig::with(Config::new(model));

@@ -22,6 +22,8 @@ enum Action {
     Crtc(u8, u8),
     Delay(u8),
     WaitForVsync,
+    /// The same, with a read of this port in each pass.
+    WaitReading(u8),
     Halt,
 }
 
@@ -57,6 +59,10 @@ fn assemble(actions: &[Action]) -> Vec<u8> {
         Action::Delay(count) => vec![0x06, count, 0x10, 0xFE],
         // ld b,$F5 / in a,(c) / rra / jr c,out / dec d / jr nz,again
         Action::WaitForVsync => vec![0x06, 0xF5, 0xED, 0x78, 0x1F, 0x38, 0x03, 0x15, 0x20, 0xF8],
+        // ld a,$F5 / in a,(0) / rra / jr c,out / ld a,port / in a,(0) / dec d / jr nz,again
+        Action::WaitReading(port) => {
+            vec![0x3E, 0xF5, 0xDB, 0, 0x1F, 0x38, 0x07, 0x3E, port, 0xDB, 0, 0x15, 0x20, 0xF2]
+        }
         Action::Halt => vec![0xFB, 0x76],
     });
     code.chain([0xC3, CODE as u8, (CODE >> 8) as u8]).collect()
@@ -104,6 +110,7 @@ fn anything() -> impl Strategy<Value = Action> {
         10 => register_write().prop_map(|(register, value)| Action::Crtc(register, value)),
         1 => Just(Action::Out(GATE_ARRAY, MODE_0 + 0x10)),
         1 => Just(Action::WaitForVsync),
+        2 => (0xF4..=0xF6u8).prop_map(Action::WaitReading),
         1 => Just(Action::Halt),
     ]
 }

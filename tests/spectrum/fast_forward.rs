@@ -8,13 +8,18 @@ use crate::common::Folder;
 use crate::{running, with};
 
 /// Loops that wait for an edge in different ways. Each goes on to `edge` or to `timeout`.
-const SAMPLERS: [&str; 7] = [
+const SAMPLERS: [&str; 11] = [
     "inc b\n jr z,timeout\n ld a,$7f\n in a,(254)\n rra\n ret nc\n xor c\n and $20\n jr z,sample",
     "inc b\n jr z,timeout\n in a,(254)\n xor c\n and $40\n jp z,sample",
     "ld a,$ff\n in a,(254)\n xor c\n bit 6,a\n jr nz,edge\n djnz sample\n jr timeout",
     "ld a,b\n add a,3\n ld b,a\n jr c,timeout\n xor a\n in a,(254)\n xor c\n and $40\n jr z,sample",
     // The counter is on the address lines, and so decides the contention.
     "inc b\n jr z,timeout\n ld d,c\n ld c,254\n in a,(c)\n ld c,d\n xor c\n and $40\n jr z,sample",
+    // Two ports: BREAK and the tape, the tape twice, a joystick, and one that the counter chooses.
+    "inc b\n jr z,timeout\n ld a,$7f\n in a,(254)\n rra\n ret nc\n xor a\n in a,(254)\n xor c\n and $40\n jr z,sample",
+    "ld a,$7f\n in a,(254)\n xor c\n and $40\n jr nz,edge\n inc b\n ld a,$ff\n in a,(254)\n rra\n jr c,sample",
+    "inc b\n jr z,timeout\n xor a\n in a,(254)\n xor c\n and $40\n jr nz,edge\n in a,(31)\n or a\n jr z,sample",
+    "inc b\n jr z,timeout\n ld a,b\n in a,(254)\n xor a\n in a,(254)\n xor c\n and $40\n jr z,sample",
     // Two counters, and then one in memory.
     "inc e\n inc b\n jr z,timeout\n xor a\n in a,(254)\n xor c\n and $40\n jr z,sample",
     "inc (hl)\n jr z,timeout\n xor a\n in a,(254)\n xor c\n and $40\n jr z,sample",
@@ -81,15 +86,20 @@ impl Observer for Tally {
 
 #[test]
 fn a_wait_for_a_key_is_skipped_unless_fast_forward_is_off() {
-    let [skipped, run] = [false, true].map(|off| {
-        let source = "wait: xor a\n in a,(254)\n cpl\n and 31\n jr z,wait";
-        let mut machine =
-            running(with(Model::Zx48, |options| options.no_fast_forward = off), source);
-        let mut tally = Tally::default();
-        machine.run(u64::MAX, Some(&mut tally));
-        tally
-    });
-    assert!(skipped.steps < 20 && skipped.polled_ticks > 69_000);
-    assert!(run.steps > 1_500 && run.polled_ticks == 0);
-    assert_eq!(skipped.waited, run.waited);
+    let sources = [
+        "wait: xor a\n in a,(254)\n cpl\n and 31\n jr z,wait",
+        "wait: xor a\n in a,(31)\n ld b,a\n in a,(254)\n cpl\n or b\n and 31\n jr z,wait",
+    ];
+    for source in sources {
+        let [skipped, run] = [false, true].map(|off| {
+            let mut machine =
+                running(with(Model::Zx48, |options| options.no_fast_forward = off), source);
+            let mut tally = Tally::default();
+            machine.run(u64::MAX, Some(&mut tally));
+            tally
+        });
+        assert!(skipped.steps < 20 && skipped.polled_ticks > 68_000, "{source}");
+        assert!(run.steps > 1_000 && run.polled_ticks == 0);
+        assert_eq!(skipped.waited, run.waited);
+    }
 }

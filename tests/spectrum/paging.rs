@@ -1,9 +1,11 @@
 //! Port 7FFD, from the 128K's service manual.
 
-use beamstep::common::{Fetch, Model, Plane, Register, Ticks};
-use beamstep::machine::Machine;
+use beamstep::common::{Bank, Fetch, Model, Place, Plane, Register, Rom, Ticks};
+use beamstep::machine::{Event, Machine};
 
 use crate::{idle_until, register, running, step, stepped_at, with};
+
+const HALT: u8 = 0x76;
 
 fn zx128() -> Machine {
     running(Model::Zx128, " out (c),a")
@@ -27,12 +29,39 @@ fn banks_5_and_2_can_be_mapped_twice() {
 }
 
 #[test]
+fn the_cpu_reaches_the_paged_bank_from_the_instruction_after_the_out() {
+    let ends = [0x0000, 0x3FFF, 0x4000, 0x7FFF, 0x8100, 0xBFFF, 0xC100, 0xFFFF];
+    let blank = running(Model::Zx128, " out (c),a\n ld d,(hl)\n ld (hl),e\n jp (hl)");
+    for (paging, t) in (0..32).flat_map(|paging| [(paging, 100), (paging, 20_000)]) {
+        for address in ends {
+            let mut machine = blank.clone();
+            idle_until(&mut machine, t);
+            let rom = if paging & 0x10 == 0 { Rom::Editor128 } else { Rom::Basic48 };
+            let banks = [Bank::Rom(rom), Bank::Ram(5), Bank::Ram(2), Bank::Ram(paging & 7)];
+            let place = Place { address, bank: banks[usize::from(address >> 14)] };
+            if !place.bank.is_rom() {
+                machine.apply(Event::Poke(place, [0x55].into())).unwrap();
+            }
+            let before = machine.byte_at(place);
+            machine.set_register(Register::Bc, 0x7FFD);
+            machine.set_register(Register::A, paging.into());
+            machine.set_register(Register::E, HALT.into());
+            machine.set_register(Register::Hl, address);
+            machine.run_until(machine.now() + if place.bank.is_rom() { 26 } else { 80 });
+            assert_eq!(register(&machine, Register::D), u16::from(before), "{place:?}");
+            assert_eq!(machine.byte_at(place), if place.bank.is_rom() { before } else { HALT });
+            assert_eq!(machine.registers().halted, !place.bank.is_rom(), "{place:?}");
+        }
+    }
+}
+
+#[test]
 fn bit_5_locks_the_port_until_a_reset() {
     let mut machine = zx128();
     out(&mut machine, 0x7FFD, 0x23);
     out(&mut machine, 0x7FFD, 0x04);
     assert_eq!(machine.place_at(0xC000).bank.ram(), Some(3));
-    machine.apply(beamstep::machine::Event::Reset).unwrap();
+    machine.apply(Event::Reset).unwrap();
     out(&mut machine, 0x3FFD, 0x04);
     assert_eq!(machine.place_at(0xC000).bank.ram(), Some(4));
 }
@@ -100,15 +129,16 @@ fn a_flip_can_come_between_the_two_cells_of_a_pair() {
     machine.set_register(Register::A, 8);
     let (mut machine, _) = stepped_at(&machine, 14_361 - 8);
     let mut unflipped = machine.clone();
-    unflipped.apply(beamstep::machine::Event::Reset).unwrap();
+    unflipped.apply(Event::Reset).unwrap();
     let (cells, unflipped_cells) =
         (top_line_fetches(&mut machine), top_line_fetches(&mut unflipped));
     assert_eq!(machine.picture().line(48).iter().filter(|&&colour| colour == 2).count(), 24);
 
     // The flip changes where each later cell is read from, but not when.
+    let apart = machine.bank_offset(7).unwrap() - machine.bank_offset(5).unwrap();
     let moved = unflipped_cells.iter().enumerate();
     let moved =
-        moved.map(|(cell, &(time, offset))| (time, offset + if cell < 3 { 0 } else { 2 * 0x4000 }));
+        moved.map(|(cell, &(time, offset))| (time, offset + if cell < 3 { 0 } else { apart }));
     assert_eq!(cells, moved.collect::<Vec<_>>());
 }
 

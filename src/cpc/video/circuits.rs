@@ -55,7 +55,7 @@ pub struct Video {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Inking {
-    time: u64,
+    pub time: u64,
     pen: u8,
     colour: u8,
 }

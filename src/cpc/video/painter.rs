@@ -97,7 +97,7 @@ impl Renderer for Painter {
         }
         let rows = picture.pixels.as_chunks_mut::<WIDTH>().0;
         for (y, ((line, painted), pixels)) in self.frame.iter().zip(painted).zip(rows).enumerate() {
-            if line != painted {
+            if !line.is_like(painted) {
                 paint_line(&mut self.brush, line, MODE_2_LEAD_PIXELS, pixels);
                 painted.copy_from(line);
                 redrawn = redrawn.start.min(y)..redrawn.end.max(y + 1);

@@ -71,16 +71,30 @@ impl Video {
 
     #[inline(always)]
     fn sweep_steady_lines(&mut self, characters: u32, lines: u32, feed: &Feed) {
-        let (column, mut offset) = (self.monitor.column(self.now), usize::from(self.crtc.offset()));
-        for _ in 0..lines {
-            if characters > 0
-                && let Some(scanline) = self.monitor.scanline()
-            {
-                scanline.put(column, &feed.ram[offset..][..characters as usize * 2], BOTH_BYTES);
-            }
-            offset = offset & !SCANLINE_BITS | (offset + SCANLINE_STRIDE) & SCANLINE_BITS;
-            self.start_monitor_line();
+        let (column, first) = (self.monitor.column(self.now), usize::from(self.crtc.offset()));
+        let paper = |line: usize| {
+            let offset = first & !SCANLINE_BITS | (first + line * SCANLINE_STRIDE) & SCANLINE_BITS;
+            &feed.ram[offset..][..characters as usize * 2]
+        };
+        if characters > 0
+            && let Some(scanline) = self.monitor.scanline()
+        {
+            scanline.put(column, paper(0), BOTH_BYTES);
         }
+        // The monitor's lines start a little before the CRTC's, and are alike up to a new colour.
+        let mut line = 1;
+        while line < lines {
+            let start = self.monitor.next_line();
+            self.ink_before(start);
+            let alike = self
+                .inkings
+                .front()
+                .map_or(u64::MAX, |inking| (inking.time - start) / LINE_MICROSECONDS + 1);
+            let (count, look) = (alike.min((lines - line).into()) as u32, &self.gate_array.look);
+            self.monitor.start_lines(count, look, column, |place| paper(line as usize + place));
+            line += count;
+        }
+        self.start_monitor_line();
         self.now += u64::from(lines) * LINE_MICROSECONDS;
         self.ink_before(self.now);
         self.gate_array.count_quiet_hsyncs(lines);

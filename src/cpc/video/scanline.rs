@@ -1,5 +1,7 @@
 //! A line of the picture as the gate array sent it: small enough to keep and to compare.
 
+use std::ops::Range;
+
 use crate::chips::crtc::Shown;
 use crate::cpc::gate_array::{Edit, Look};
 
@@ -21,7 +23,7 @@ pub fn dark_scanlines() -> Scanlines {
     Box::new([Scanline::DARK; HEIGHT])
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Hash)]
 pub struct Scanline {
     /// For the first and the second byte of a character: a bit for each column where it is paper.
     pub paper: [u64; 2],
@@ -29,6 +31,7 @@ pub struct Scanline {
     pub look: Look,
     /// How many pixels of the first column lie left of the picture.
     pub shift: u8,
+    /// Outside the paper they are 0.
     pub bytes: [u8; COLUMNS * 2],
     /// From left to right.
     pub changes: Vec<Change>,
@@ -46,24 +49,54 @@ impl Scanline {
     /// Starts the line again as border.
     #[inline]
     pub fn clear(&mut self, look: &Look, shift: u8) {
-        (self.paper, self.bytes, self.look, self.shift) = ([0; _], [0; _], *look, shift);
+        self.start(look, shift, 0, &[]);
+    }
+
+    /// Starts the line again, with these whole characters from `column` on.
+    #[inline(always)]
+    pub fn start(&mut self, look: &Look, shift: u8, column: usize, bytes: &[u8]) {
+        self.look = *look;
+        self.shift = shift;
         self.changes.clear();
+        let (places, columns) = Self::room(column, bytes.len());
+        if std::mem::replace(&mut self.paper, [columns; 2]) != [columns; 2] {
+            self.bytes = [0; _];
+        }
+        if columns != 0 {
+            self.bytes[places.clone()].copy_from_slice(&bytes[..places.len()]);
+        }
+    }
+
+    /// Where bytes that start in `column` go, as places and as a bit for each column. Those beyond
+    /// the picture are lost.
+    #[inline(always)]
+    fn room(column: usize, bytes: usize) -> (Range<usize>, u64) {
+        let (first, end) = (column.min(COLUMNS), (column + bytes / 2).min(COLUMNS));
+        (first * 2..end * 2, (1 << end) - (1 << first))
+    }
+
+    #[inline(always)]
+    pub fn is_like(&self, other: &Self) -> bool {
+        let difference = || self.bytes.iter().zip(&other.bytes).fold(0, |any, (a, b)| any | a ^ b);
+        self.paper == other.paper
+            && self.look == other.look
+            && self.shift == other.shift
+            && self.changes == other.changes
+            && (self.paper == [0; 2] || difference() == 0)
     }
 
     /// Becomes a copy of `other` without allocating again.
     pub fn copy_from(&mut self, other: &Self) {
-        self.clear(&other.look, other.shift);
         (self.paper, self.bytes) = (other.paper, other.bytes);
-        self.changes.extend(&other.changes);
+        (self.look, self.shift) = (other.look, other.shift);
+        self.changes.clone_from(&other.changes);
     }
 
-    /// Puts characters from `column` on. Those beyond the picture are lost.
+    /// Puts characters from `column` on.
     #[inline]
     pub fn put(&mut self, column: usize, bytes: &[u8], shown: Shown) {
-        let Some(room) = self.bytes.get_mut(column * 2..) else { return };
-        let length = bytes.len().min(room.len());
-        room[..length].copy_from_slice(&bytes[..length]);
-        let columns = ((1 << (length / 2)) - 1) << column;
+        let (places, columns) = Self::room(column, bytes.len());
+        self.bytes[places.clone()].copy_from_slice(&bytes[..places.len()]);
         self.paper[0] |= columns * u64::from(shown & 1);
         self.paper[1] |= columns * u64::from(shown >> 1);
     }

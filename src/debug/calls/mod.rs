@@ -111,7 +111,7 @@ impl Calls {
     /// Takes in a step, with the registers that it left.
     #[inline(always)]
     pub fn step(&mut self, step: &Step, registers: &Registers) {
-        if !self.is_unmoved_by(step) {
+        if step.flow != Flow::Straight && !self.is_unmoved_by(step) {
             self.follow(step, step.next, registers.sp);
         }
     }

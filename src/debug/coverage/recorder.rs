@@ -1,18 +1,28 @@
 //! Counts the straight stretches of code that the CPU runs. It hears only of jumps, so most
 //! instructions cost it nothing.
 
+use std::hash::{Hash, Hasher};
+
 use rustc_hash::FxHashMap;
 
 use crate::common::{Flow, Interests, Observer, Pair, Place, Registers, Step, Verdict};
+use crate::debug::tally::update;
 use crate::machine::Machine;
 
 /// Instructions that ran one after another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Block {
     pub start: Place,
     pub end: Place,
     /// Whether the instruction at `end` ran, and went elsewhere. Otherwise it had not begun.
     pub jumps: bool,
+}
+
+impl Hash for Block {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u32(u32::from(self.start.address) << 16 | u32::from(self.end.address));
+    }
 }
 
 #[derive(Clone, Default)]
@@ -40,11 +50,11 @@ impl Recorder {
         ran
     }
 
-    #[inline]
+    #[inline(always)]
     fn count(&mut self, end: Place, jumps: bool, next: Place) {
         let start = std::mem::replace(&mut self.start, next);
         if (jumps || start != end) && !(start.bank.is_rom() && end.bank.is_rom()) {
-            *self.counts.entry(Block { start, end, jumps }).or_default() += 1;
+            update(&mut self.counts, Block { start, end, jumps }, |count| *count += 1);
         }
     }
 

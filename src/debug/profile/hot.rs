@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::common::{Flow, Place, Ticks};
 use crate::debug::activity::Progress;
 use crate::debug::calls::Path;
+use crate::debug::tally::update;
 
 #[derive(Default)]
 pub struct Instructions {
@@ -29,7 +30,7 @@ impl Instructions {
 
     pub fn end_frame(&mut self) {
         for (path, place, _, ticks) in self.recent.drain(..) {
-            *self.ticks.entry((path, place)).or_default() += u64::from(ticks);
+            update(&mut self.ticks, (path, place), |sum| *sum += u64::from(ticks));
         }
     }
 }

@@ -4,16 +4,10 @@ use crate::common::{
     Bank, Config, Family, Interests, Observer, Place, PortAccess, Rom, Verdict, Write,
 };
 use crate::machine::firmware::spectrum::{is_128k_firmware, is_tape_loader};
+use crate::spectrum::{AY_VOLUMES, Latch, SECOND_SCREEN, TOP_BANK};
 
-const SPECTRUM_PAGING_LINES: u16 = 0x8002;
-const SPECTRUM_BANK: u8 = 0x07;
-const SECOND_SCREEN: u8 = 0x08;
 /// The 128K's editor works in the bank that also holds the second screen.
 const EDITOR_BANK: u8 = 7;
-const AY_LINES: u16 = 0xC002;
-const AY_SELECT: u16 = 0xC000;
-const AY_WRITE: u16 = 0x8000;
-const AY_VOLUMES: [u8; 3] = [8, 9, 10];
 
 const NOT_GATE_ARRAY: u16 = 0x8000;
 const CPC_BANKING: u8 = 0xC0;
@@ -70,8 +64,8 @@ impl PagingWatch {
     }
 
     fn spectrum_paged(&mut self, access: &PortAccess) {
-        let (before, bank) = (self.paging & SPECTRUM_BANK, access.value & SPECTRUM_BANK);
-        let paging = access.value & (SPECTRUM_BANK | SECOND_SCREEN);
+        let (before, bank) = (self.paging & TOP_BANK, access.value & TOP_BANK);
+        let paging = access.value & (TOP_BANK | SECOND_SCREEN);
         let by_program = !self.is_128_basic(access.pc);
         let was_by_program = std::mem::replace(&mut self.is_chosen_by_program, by_program);
         self.is_overruled |= was_by_program && !by_program && before != 0 && bank != before;
@@ -113,12 +107,14 @@ impl Observer for PagingWatch {
                 self.switch_to(value & 7);
             }
             Family::Cpc => {}
-            _ if port & SPECTRUM_PAGING_LINES == 0 => self.spectrum_paged(access),
-            _ if port & AY_LINES == AY_SELECT => self.ay_register = value,
-            _ if port & AY_LINES == AY_WRITE => {
-                self.has_sounded_ay |= value != 0 && AY_VOLUMES.contains(&self.ay_register);
-            }
-            _ => {}
+            Family::Spectrum => match Latch::at(port) {
+                Some(Latch::Paging) => self.spectrum_paged(access),
+                Some(Latch::AyRegister) => self.ay_register = value,
+                Some(Latch::AyValue) => {
+                    self.has_sounded_ay |= value != 0 && AY_VOLUMES.contains(&self.ay_register);
+                }
+                None => {}
+            },
         }
         Verdict::Continue
     }

@@ -71,9 +71,9 @@ impl Model {
     /// The fonts whose capitals start in this part of RAM.
     pub fn fonts_in(&self, ram: &[u8], starts: Range<usize>) -> Vec<Font> {
         let starts = starts.start..starts.end.min(ram.len() - LETTERS * GLYPH_BYTES + 1);
-        let scored = starts.filter_map(|start| {
+        let scored = with_alike_pairs(ram, starts).filter_map(|start| {
             let capitals = Capitals { ram, start };
-            let kinship = capitals.has_alike_pairs().then(|| Kinship::of(&capitals.letters(b'A')));
+            let kinship = capitals.are_varied().then(|| Kinship::of(&capitals.letters(b'A')));
             Some((start, kinship?.likeness(&self.capitals))).filter(|it| it.1 >= LEAST_LIKENESS)
         });
         let scored: Vec<_> = scored.collect();
@@ -120,6 +120,32 @@ impl Model {
     }
 }
 
+/// The starts that pass a quick test, which nearly all of memory fails. It goes row by row, so that
+/// neighbouring starts share their work.
+fn with_alike_pairs(ram: &[u8], starts: Range<usize>) -> impl Iterator<Item = usize> {
+    const MOST_PIXELS_FROM_E_TO_F: u32 = 16;
+    let rows_apart = |pairs: &[&[u8; 2]]| {
+        let mut pixels = vec![0; starts.len() + GLYPH_BYTES - 1];
+        for pair in pairs {
+            let rows = |code: u8| &ram[starts.start + usize::from(code - b'A') * GLYPH_BYTES..];
+            for (pixels, (one, other)) in
+                pixels.iter_mut().zip(rows(pair[0]).iter().zip(rows(pair[1])))
+            {
+                *pixels += (one ^ other).count_ones() as u8;
+            }
+        }
+        pixels
+    };
+    let [e_to_f, alike, unlike] = [&ALIKE[..1], &ALIKE, &UNLIKE].map(rows_apart);
+    starts.clone().filter(move |start| {
+        let apart = |rows: &[u8]| -> u32 {
+            rows[start - starts.start..][..GLYPH_BYTES].iter().map(|&row| u32::from(row)).sum()
+        };
+        (1..=MOST_PIXELS_FROM_E_TO_F).contains(&apart(&e_to_f))
+            && 2 * apart(&alike) < apart(&unlike)
+    })
+}
+
 /// Bytes that may be the glyphs of A to Z.
 #[derive(Clone, Copy)]
 struct Capitals<'a> {
@@ -145,18 +171,11 @@ impl Capitals<'_> {
         pairs.iter().map(|&&[one, other]| distance(self.shape(one), self.shape(other))).sum()
     }
 
-    /// A quick test that nearly all of memory fails.
-    #[inline]
-    fn has_alike_pairs(&self) -> bool {
-        const MOST_PIXELS_FROM_E_TO_F: u32 = 16;
+    fn are_varied(&self) -> bool {
         const LEAST_SHAPES: usize = 20;
-        let shapes = || {
-            let letters = self.letters(b'A');
-            (0..LETTERS).filter(|&index| !letters[..index].contains(&letters[index])).count()
-        };
-        (1..=MOST_PIXELS_FROM_E_TO_F).contains(&self.apart(&ALIKE[..1]))
-            && 2 * self.apart(&ALIKE) < self.apart(&UNLIKE)
-            && shapes() >= LEAST_SHAPES
+        let letters = self.letters(b'A');
+        let repeats = (0..LETTERS).filter(|&index| letters[..index].contains(&letters[index]));
+        repeats.take(LETTERS - LEAST_SHAPES + 1).count() <= LETTERS - LEAST_SHAPES
     }
 
     /// The ways to cut these bytes into glyphs: a blank row may be one's last or the next one's first.

@@ -28,6 +28,8 @@ pub enum Cycle {
     Fetch(u16),
     Read(u16),
     Idle(u32),
+    /// Not the one that ends a pass.
+    Input(u16),
 }
 
 pub struct DryRun<'a> {
@@ -37,7 +39,7 @@ pub struct DryRun<'a> {
 
 pub struct DryBus<'a> {
     memory: &'a dyn Fn(u16) -> u8,
-    port_value: u8,
+    pub port_value: u8,
     /// The last port read.
     pub port: Option<u16>,
     /// Every cycle so far but writes and I/O.
@@ -95,7 +97,7 @@ impl DryBus<'_> {
         self.cycles.push(cycle);
         match cycle {
             Cycle::Fetch(address) | Cycle::Read(address) => (self.memory)(address),
-            Cycle::Idle(_) => 0,
+            Cycle::Idle(_) | Cycle::Input(_) => 0,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Fast-forward: passes of a waiting loop are skipped by arithmetic, and the state comes out as if
 //! each had run. Nothing here knows a ROM or a loader.
 //!
-//! Two kinds of loop are known: counted delays, and loops that sample a port until it changes.
+//! Two kinds of loop are known: counted delays, and loops that sample a port or two until one changes.
 
 mod dry_run;
 mod study;
@@ -9,13 +9,14 @@ mod study;
 pub use dry_run::acts_on_input_bit;
 use dry_run::{Cycle, WINDOW_BYTES, Window};
 
-use super::bus::{Bus, Clock};
+use super::bus::{Bus, Sample, Samples};
 use super::core::Core;
 use super::loops::STUDY_COST;
 use super::probe::Probe;
 use super::sampling::{self, Input, Sampling};
 use crate::common::{Flow, Interests, Registers};
 
+const IO_TICKS: u32 = 4;
 /// Longer than any wait can make an I/O cycle.
 const LONGEST_IO_TICKS: u32 = 32;
 
@@ -32,10 +33,11 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     /// address `jump` goes back to a `DEC r` just before it.
     #[inline(always)]
     pub(super) fn skip_countdown(&mut self, jump: u16, kind: Delay) {
-        if self.pc == jump.wrapping_sub(1)
-            && let opcode @ (0x05 | 0x0D | 0x15 | 0x1D | 0x25 | 0x2D | 0x3D) =
-                self.bus.peek(self.pc)
-        {
+        if self.pc != jump.wrapping_sub(1) {
+            return;
+        }
+        std::hint::cold_path();
+        if let opcode @ (0x05 | 0x0D | 0x15 | 0x1D | 0x25 | 0x2D | 0x3D) = self.bus.peek(self.pc) {
             self.skip_delay(usize::from(opcode >> 3), kind);
         }
     }
@@ -89,7 +91,11 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         let value = self.input(port);
         let input = Input { after: self.pc, port, value };
         let before = std::mem::replace(self.last_input, input);
-        if (before.after, before.value) == (input.after, value) && self.loops.patience > 0 {
+        let in_this_run = std::mem::replace(&mut self.loops.has_read, true).then_some(before);
+        let earlier = std::mem::replace(&mut self.loops.earlier, in_this_run);
+        let last_here =
+            if before.after == input.after { before } else { earlier.unwrap_or(before) };
+        if (last_here.after, last_here.value) == (input.after, value) && self.loops.patience > 0 {
             self.loops.repeated = true;
             self.poll_next();
         }
@@ -113,24 +119,31 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         {
             return None;
         }
-        let steady = self.bus.steady(self.clock.now, input.port)?;
+        let steady = self.bus.steady(input.port)?;
         let index = self.find_loop(input)?;
         let sampling = &*self.loops.known[index];
         // Asked last, as an `IN` that is in no loop has no code to have ends.
         let watched = || {
-            P::ATTACHED && sampling.counter.is_some() || self.probe.follows(sampling.code_ends())
+            sampling.counter.is_some() && self.probe.wants(Interests::JUMPS | Interests::CALLS)
+                || self.probe.follows(sampling.code_ends())
         };
         let repeats = sampling.repeats && self.may_skip_both(sampling.code_ends());
         if !repeats || sampling.port_changes(input.port) & steady.decoded != 0 || watched() {
             return None;
         }
 
+        let mut until = steady.until;
+        if let Some(Input { port, value, .. }) = sampling.other {
+            until = until.min(self.bus.steady(port).filter(|it| it.value == value)?.until);
+        }
+
         // A whole pass must run after the last one skipped, to leave the flags right.
-        let gap = sampling.gap;
-        let latest = self.clock.deadline.saturating_sub(gap + LONGEST_IO_TICKS);
-        let (until, most) =
-            (steady.until.min(latest), sampling.passes_left(self.regs).saturating_sub(1));
-        let (passes, end) = self.bus.sample_until(self.clock.now, gap, input.port, until, most);
+        let (gap, other) = (sampling.samples.last.gap, sampling.samples.other);
+        let samples = Samples { other, last: Sample { gap, port: input.port } };
+        let longest_pass = samples.end(0, |now, _| now + LONGEST_IO_TICKS);
+        let latest = self.clock.deadline.saturating_sub(longest_pass);
+        let most = sampling.passes_left(self.regs).saturating_sub(1);
+        let (passes, end) = self.bus.sample_until(self.clock.now, samples, until.min(latest), most);
         sampling.count(self.regs, passes);
         let last_flags = sampling.flags_after_pass(self.regs, input.port).filter(|_| end < latest);
         let (fetches, ticks) = (sampling.fetches, sampling.unhindered_ticks);
@@ -141,14 +154,15 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         if passes > 0 {
             self.fetches = self.fetches.wrapping_add(passes * fetches);
             self.cycle(passes * ticks, |_, clock| clock.now = end);
-            self.bus.skipped_inputs(passes);
+            self.bus.skipped_inputs(input.port, passes);
+            other.inspect(|other| self.bus.skipped_inputs(other.port, passes));
             self.loops.earn(passes);
             self.end_step(Flow::Polled);
             self.begin_step();
         }
         if last_flags.is_some() {
             self.fetches = self.fetches.wrapping_add(fetches);
-            self.clock.now += gap;
+            self.cycle(ticks - IO_TICKS, |_, clock| clock.now += gap);
             self.repeat_input(input.port);
         }
         Some(())
@@ -176,8 +190,10 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     #[inline(always)]
     fn find_loop(&mut self, input: Input) -> Option<usize> {
         let state = sampling::state(self.regs, input);
+        let other = self.loops.earlier.filter(|earlier| earlier.after != input.after);
         for (index, sampling) in self.loops.known.iter().enumerate() {
             if sampling.starts_from(state)
+                && (sampling.other.is_none() || sampling.other == other)
                 && sampling.has_code(
                     #[inline(always)]
                     |address| self.bus.peek(address),
@@ -194,16 +210,21 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             window.bytes[index] = self.bus.peek(window.start.wrapping_add(index as u16));
         }
         let registers = Registers { pc: self.pc, ..self.regs.clone() };
-        let (mut sampling, cycles) = Sampling::study(&window, &registers, input);
-        let mut pass: Clock = self.clock;
+        let (mut sampling, cycles) = Sampling::study(&window, &registers, input, other);
+        let (mut pass, mut last_read) = (self.clock, self.clock.now);
         for cycle in cycles {
             match cycle {
                 Cycle::Fetch(address) => _ = self.bus.fetch(&mut pass, address, 0),
                 Cycle::Read(address) => _ = self.bus.read(&mut pass, address),
                 Cycle::Idle(ticks) => self.bus.idle(&mut pass, self.pc, ticks),
+                Cycle::Input(port) => {
+                    sampling.samples.other = Some(Sample { gap: pass.now - last_read, port });
+                    last_read = self.bus.io_end(pass.now, port);
+                    pass.now = last_read;
+                }
             }
         }
-        sampling.gap = pass.now - self.clock.now;
+        sampling.samples.last.gap = pass.now - last_read;
         sampling.repeats &= self.may_skip_both(sampling.code_ends());
         self.loops.learn(sampling);
         Some(0)

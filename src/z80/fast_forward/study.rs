@@ -1,10 +1,12 @@
-//! Proves that a loop around an `IN` only counts while the port stays the same.
+//! Proves that a loop around an `IN` only counts while its ports stay the same.
 //!
-//! A pass runs from the end of the `IN` to the end of the next. It is tried for every value of the
-//! counter, so the loop may count in any register, by any step, and test it in any way.
+//! A pass runs from the end of the `IN` to its next end, by way of one other `IN` at most. It is
+//! tried for every value of the counter, so the loop may count in any register, by any step, and
+//! test it in any way.
 
 use super::dry_run::{Cycle, DryRun, Window};
 use crate::common::Registers;
+use crate::z80::bus::{Sample, Samples};
 use crate::z80::sampling::{Counter, Input, Sampling, State, state};
 
 const LONGEST_PASS_INSTRUCTIONS: usize = 20;
@@ -26,15 +28,20 @@ struct Pass {
 }
 
 impl Sampling {
-    /// Studies the code from just after `input`. Also gives a pass's bus cycles, but for the I/O.
+    /// Studies the code from just after `input`. Also gives a pass's bus cycles, but for its last.
     #[cold]
-    pub fn study(window: &Window, registers: &Registers, input: Input) -> (Self, Vec<Cycle>) {
-        let pass = run_pass(window, registers.clone(), input);
+    pub fn study(
+        window: &Window,
+        registers: &Registers,
+        input: Input,
+        other: Option<Input>,
+    ) -> (Self, Vec<Cycle>) {
+        let pass = run_pass(window, registers.clone(), input, other);
         let touched = pass.cycles.iter().filter_map(|cycle| match *cycle {
             Cycle::Fetch(address) | Cycle::Read(address) => {
                 Some(usize::from(address.wrapping_sub(window.start)))
             }
-            Cycle::Idle(_) => None,
+            Cycle::Idle(_) | Cycle::Input(_) => None,
         });
         let touched = touched.filter(|&index| index < window.bytes.len());
         let code =
@@ -46,11 +53,11 @@ impl Sampling {
             code: window.bytes[code].to_vec(),
             repeats: false,
             counter: None,
-            port: pass.port.unwrap_or(0),
+            samples: Samples { other: None, last: Sample { gap: 0, port: pass.port.unwrap_or(0) } },
+            other: other.filter(|other| pass.cycles.contains(&Cycle::Input(other.port))),
             counted_port_bits: 0,
             fetches: pass.fetches,
             unhindered_ticks: pass.ticks,
-            gap: 0,
         };
         sampling.repeats = pass.port.is_some() && sampling.prove(window, registers, input, &pass);
         (sampling, pass.cycles)
@@ -79,11 +86,12 @@ impl Sampling {
         let step = first.registers.byte(register).wrapping_sub(registers.byte(register));
         self.mask &= !bits_of(register);
 
+        let other = self.other;
         let pass_from = |count: u8, flags: u8| {
             let mut before = registers.clone();
             before.set_byte(register, count);
             before.set_byte(Registers::F, flags);
-            let pass = run_pass(window, before.clone(), input);
+            let pass = run_pass(window, before.clone(), input, other);
             before.set_byte(register, count.wrapping_add(step));
             let same_way = pass.port.is_some()
                 && pass.cycles == first.cycles
@@ -97,7 +105,7 @@ impl Sampling {
             passes.iter().flatten().fold(0, |bits, pass| bits | pass.registers.flags() ^ now);
         let goes_on: [bool; 256] = std::array::from_fn(|count| {
             passes[count].as_ref().is_some_and(|pass| {
-                self.counted_port_bits |= pass.port.unwrap_or(0) ^ self.port;
+                self.counted_port_bits |= pass.port.unwrap_or(0) ^ self.samples.last.port;
                 let alike =
                     |other: Pass| other.registers == pass.registers && other.port == pass.port;
                 [now | disturbed, now & !disturbed]
@@ -118,7 +126,7 @@ impl Sampling {
     }
 }
 
-fn run_pass(window: &Window, registers: Registers, input: Input) -> Pass {
+fn run_pass(window: &Window, registers: Registers, input: Input, mut other: Option<Input>) -> Pass {
     let memory = |address| window.get(address).unwrap_or(0);
     let sp = registers.sp;
     let mut run = DryRun::new(registers, &memory, input.value);
@@ -133,7 +141,14 @@ fn run_pass(window: &Window, registers: Registers, input: Input) -> Pass {
         };
         let Some(bits) = registers_named(opcode, second) else { break };
         named |= bits;
+        let here =
+            other.take_if(|other| other.after == pc.wrapping_add(2) && is_input(opcode, second));
+        run.bus.port_value = here.unwrap_or(input).value;
         run.step();
+        if let Some(port) = run.bus.port.take_if(|port| here.is_some_and(|here| here.port == *port))
+        {
+            run.bus.cycles.push(Cycle::Input(port));
+        }
         if run.bus.port.is_some() || run.cpu.registers.sp != sp {
             break;
         }
@@ -149,6 +164,11 @@ fn run_pass(window: &Window, registers: Registers, input: Input) -> Pass {
     }
 }
 
+/// `IN A,(n)` or `IN r,(C)`.
+fn is_input(opcode: u8, second: u8) -> bool {
+    opcode == 0xDB || opcode == 0xED && second & 0xC7 == 0x40
+}
+
 /// The registers that an instruction names besides A and F, if it touches nothing but registers,
 /// the PC and an input port.
 fn registers_named(opcode: u8, second: u8) -> Option<State> {
@@ -156,7 +176,7 @@ fn registers_named(opcode: u8, second: u8) -> Option<State> {
     match (opcode >> 6, opcode & 7) {
         _ if opcode == 0x10 => register(0),
         _ if opcode == 0xCB => register(second),
-        _ if opcode == 0xED && second & 0xC7 == 0x40 => {
+        _ if opcode == 0xED && is_input(opcode, second) => {
             Some(register(0)? | register(1)? | register(second >> 3).unwrap_or(0))
         }
         // EX AF,AF' and DAA.
