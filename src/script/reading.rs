@@ -7,8 +7,6 @@ use crate::machine::text::{Font, FontFinder, Reader, Search};
 
 /// How often a wait looks for a font that has been unpacked since it began.
 const LOOK_PERIOD_FRAMES: u64 = 8;
-/// Beside text in the game's own font, a few odd shapes are more likely scenery than a second font.
-const FEWEST_LETTERS_OF_SECOND_FONT: usize = 6;
 
 impl Session {
     /// A game may unpack its font after the `font` line, or overwrite it after printing, so each
@@ -42,23 +40,16 @@ impl Session {
 
     /// Why `text` may be on the picture although it cannot be read there.
     pub(super) fn doubt_about(&self, text: &str) -> Option<String> {
-        let finder = FontFinder::new(&self.machine);
-        let reader = self.reader_with(finder.fonts());
+        let reader = self.reader_with(FontFinder::new(&self.machine).fonts());
         if let Some(character) = reader.first_unreadable(text) {
             return Some(format!("no font has the character {character:?}"));
         }
         if !self.fonts.is_empty() {
             return None;
         }
-        let picture = self.machine.picture();
-        let [all, firmwares] =
-            [&reader, &self.reader_with(&[])].map(|it| it.read(picture).glyph_count());
-        let would_be_read = all > firmwares + FEWEST_LETTERS_OF_SECOND_FONT
-            && Reader::new(&self.machine, finder.fonts()).first_unreadable(text).is_none();
-        let fewest_letters = if would_be_read { FEWEST_LETTERS_OF_SECOND_FONT } else { 1 };
-        let (x, y) = reader.unread_writing(picture, text, fewest_letters)?;
+        let (x, y) = reader.unread_writing(self.machine.picture(), text)?;
         Some(format!(
-            "the picture has writing that no known font can read, at {x}, {y}\n\
+            "the picture has shapes like its letters, which no known font can read, at {x}, {y}\n\
              help: if {} could be written there, name its font with `font ADDR` or use `expect \
              screen` with a region; if not, add `font none`",
             quoted(text)

@@ -1,5 +1,6 @@
 use beamstep::{Emulator, Model};
 
+use crate::common::project_file;
 use crate::{assert_has, failure, running};
 
 const ROM_FONT: u16 = 0x3D00;
@@ -192,6 +193,46 @@ fn no_text_fails_where_it_cannot_know() {
     assert_has(&failure(&mut machine, "expect no text \"GAME OVER\""), "cannot tell");
     assert_has(&failure(&mut machine, "expect no text \"LEVEL 2\""), "at 48, 128");
     machine.run("font none\nexpect no text \"GAME OVER\"").unwrap();
+}
+
+/// Plots each pixel of `text` as a block of `size`.
+fn draw_large(machine: &mut Emulator, font: &[u8], size: (usize, usize), text: &str) {
+    let mut bitmap = [0; 6144];
+    for (y, x) in (0..8 * size.1).flat_map(|y| (0..8 * size.0 * text.len()).map(move |x| (y, x))) {
+        let (glyph, column) = (usize::from(text.as_bytes()[x / size.0 / 8] - b' '), x / size.0 % 8);
+        let (is_set, y) = (font[glyph * 8 + y / size.1] << column & 0x80, y + 40);
+        bitmap[(y & 0xC0) << 5 | (y & 7) << 8 | (y & 0x38) << 2 | x >> 3] |= is_set >> (x % 8);
+    }
+    machine.poke(0x4000, &bitmap);
+    machine.wait(1).unwrap();
+}
+
+#[test]
+fn no_text_notices_lettering_of_any_size() {
+    let mut machine = idle();
+    let fonts = [styled(&machine, |_, row| row), styled(&machine, bold), styled(&machine, slanted)];
+    let texts =
+        [((1, 2), "Game over"), ((3, 3), "GAME OVER"), ((2, 6), "LEVEL 12"), ((8, 8), "END")];
+    for (font, (size, text)) in fonts.iter().flat_map(|font| texts.map(|text| (font, text))) {
+        draw_large(&mut machine, font, size, text);
+        assert_has(&failure(&mut machine, &format!("expect no text \"{text}\"")), "cannot tell");
+        machine.run("expect no text \"CONGRATULATIONS\"").unwrap();
+    }
+}
+
+#[test]
+fn no_text_is_not_put_off_by_the_scenery_of_the_examples() {
+    for game in [
+        "fourspriter/steady.tap",
+        "tiles/tiles.tap",
+        "tiles/tiles.cdt",
+        "tasks/tasks.tap",
+        "vectors/vectors.tap",
+    ] {
+        let mut game = Emulator::open(project_file("examples").join(game)).unwrap();
+        game.run("wait text \"PRESS SPACE\"\npress space\nwait pc main_loop\nwait 50").unwrap();
+        game.run("expect no text \"GAME OVER\"\nexpect no text \"PAUSED\"").unwrap();
+    }
 }
 
 #[test]

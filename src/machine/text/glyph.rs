@@ -8,7 +8,7 @@ const PLAIN_MARKS: &str = "_-.,'`|:;=!\"";
 
 #[derive(Clone, Debug)]
 pub(super) struct Glyph {
-    bitmap: Bitmap,
+    pub bitmap: Bitmap,
     /// All that it stands for: a game's `O` is often its `0`.
     pub characters: Vec<char>,
     /// Where the colour changes along its rows. Byte `n` is for the boundary after column `n`, with

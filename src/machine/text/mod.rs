@@ -4,10 +4,13 @@ mod alphabet;
 mod finder;
 mod font;
 mod glyph;
+mod half_read;
+mod lettering;
 mod page;
 mod reader;
 mod search;
-mod writing;
+mod shapes;
+mod sketch;
 
 pub use finder::FontFinder;
 pub use font::Font;

@@ -34,10 +34,6 @@ impl<'a> Page<'a> {
         Self { paper, rows, glyphs: found }
     }
 
-    pub fn glyph_count(&self) -> usize {
-        self.glyphs.len()
-    }
-
     /// A line for each row of the paper, blank or not, and for any text above, below or between.
     pub fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();

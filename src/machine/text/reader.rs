@@ -11,8 +11,10 @@ use rustc_hash::FxHashMap;
 
 use super::font::Font;
 use super::glyph::{Glyph, Spot};
+use super::half_read;
+use super::lettering::Lettering;
 use super::page::Page;
-use super::writing;
+use super::sketch::Sketch;
 use crate::common::Picture;
 use crate::hardware::Spec;
 use crate::machine::Machine;
@@ -65,16 +67,14 @@ impl Reader {
     }
 
     /// Where the picture has writing that these fonts cannot read, if it could be `text`: the top
-    /// left, in the PNG's pixels. A row of fewer shapes than `fewest_letters` is taken for scenery.
-    pub fn unread_writing(
-        &self,
-        picture: &Picture,
-        text: &str,
-        fewest_letters: usize,
-    ) -> Option<(usize, usize)> {
+    /// left, in the PNG's pixels.
+    pub fn unread_writing(&self, picture: &Picture, text: &str) -> Option<(usize, usize)> {
         let (page, scale) = (self.read(picture), self.spec.glyph_scales[0]);
-        let (x, y) = writing::find_half_read(picture, &page.glyphs, text).or_else(|| {
-            writing::find_unread(picture, &self.shades, &page.glyphs, scale, text, fewest_letters)
+        let looks_of = |character| {
+            self.glyphs_for(character).flat_map(|glyph| Sketch::of_glyph(glyph.bitmap)).collect()
+        };
+        let (x, y) = half_read::find(picture, &page.glyphs, text).or_else(|| {
+            Lettering::new(text, looks_of).find(picture, &self.shades, &page.glyphs, scale)
         })?;
         Some((x, y * picture.line_repeat))
     }
