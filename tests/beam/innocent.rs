@@ -221,3 +221,14 @@ fn loading_from_tape_is_no_flicker() {
     );
     assert_ne!(json["verdict"], "flicker", "{json}");
 }
+
+#[test]
+fn a_room_that_the_firmware_wipes_line_by_line_is_no_flicker() {
+    // A field of one pen shrinks from the left and the right, by the graphics VDU's lines in pen 0.
+    let source = "org $8000 / xor a / call $BC0E / ld hl,$C000 / ld de,$C001 / ld bc,$3FFF / ld (hl),$33 / ldir / \
+                  xor a / call $BBDE / ld de,0 / wipe: call line / ld hl,636 / or a / sbc hl,de / ex de,hl / call line / \
+                  ld hl,640 / or a / sbc hl,de / ex de,hl / jr wipe / \
+                  line: push de / ld hl,100 / call $BBC0 / pop de / push de / ld hl,300 / call $BBF6 / pop de / ret";
+    let json = Program::assemble("cpc464", source).json("flicker", &["--no-cure"]);
+    assert!(json["verdict"].is_string() && json["verdict"] != "flicker", "{json}");
+}

@@ -1,28 +1,13 @@
 //! Bugs that are planted in an example, each named by its guard.
 
-use std::fs;
-
-use walkdir::WalkDir;
-
-use crate::common::{Folder, Ran};
-use crate::{START, example};
+use crate::common::Ran;
+use crate::{START, edited};
 
 const GUARDS: &str = "never write code\nnever read unset\nnever stack below BUFFERS_END";
 
 /// Plays the Fourspriter game with `sound` replaced by `faulty` in one of its files.
 fn play_with(file: &str, sound: &str, faulty: &str, lines: &str) -> Ran {
-    let folder = Folder::new();
-    for entry in WalkDir::new(example("")).into_iter().map(Result::unwrap) {
-        let name = entry.path().strip_prefix(example("")).unwrap().to_str().unwrap();
-        if name == "Makefile" || name.ends_with(".asm") {
-            let source = fs::read_to_string(entry.path()).unwrap();
-            assert!(name != file || source.contains(sound), "{file} has no {sound:?}");
-            folder
-                .write(name, if name == file { source.replacen(sound, faulty, 1) } else { source });
-        }
-    }
-    Ran::of(folder.command("make").arg("fourspriter/steady.tap")).assert_status(0);
-    folder.run(&format!("load fourspriter/steady.tap\n{lines}"))
+    edited(file, &[(sound, faulty)]).run(&format!("load fourspriter/steady.tap\n{lines}"))
 }
 
 #[test]

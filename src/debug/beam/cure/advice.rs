@@ -14,8 +14,10 @@ use crate::debug::calls::Entry;
 const SITES: usize = 4;
 /// A change is advised if it leaves no more than this part of what would flicker without it.
 const WORTHWHILE_REMAINDER: f64 = 0.75;
-/// A sprite is not redrawn at once if one part in this many of its time goes on something else.
-const DAWDLING_SHARE: Ticks = 3;
+/// A sprite is not redrawn at once if it is left erased for this many per cent of its time, while
+/// another is dealt with. Alone, it needs more: saving its background lies there too.
+const TAKING_TURNS_PERCENT: Ticks = 33;
+const DAWDLING_PERCENT: Ticks = 66;
 const SPEED_UP_PERCENTS: [u64; 5] = [10, 25, 50, 75, 90];
 const ROUND_TICKS: Ticks = 100;
 
@@ -101,8 +103,14 @@ impl Adviser<'_> {
     /// None if most of the sprites that the beam catches are redrawn at once already.
     fn redrawn_at_once(&self) -> Option<Vec<Redraw>> {
         let idle = |redraw: &Redraw| redraw.middle.end.saturating_sub(redraw.middle.start);
-        let dawdles = |it: &&Redraw| idle(it) * DAWDLING_SHARE > it.time().end - it.time().start;
-        let caught = self.redraws.iter().filter(|redraw| redraw.is_caught());
+        let dawdles = |&(index, redraw): &(usize, &Redraw)| {
+            let neighbours = [index.wrapping_sub(1), index + 1].map(|it| self.redraws.get(it));
+            let takes_turns = (neighbours.into_iter().flatten().map(Redraw::time))
+                .any(|other| other.start < redraw.middle.end && redraw.middle.start < other.end);
+            let percent = if takes_turns { TAKING_TURNS_PERCENT } else { DAWDLING_PERCENT };
+            idle(redraw) * 100 > percent * (redraw.time().end - redraw.time().start)
+        };
+        let caught = self.redraws.iter().enumerate().filter(|(_, redraw)| redraw.is_caught());
         let prompt = |redraw: &Redraw| {
             let mut prompt = redraw.clone();
             prompt.strips.iter_mut().for_each(|strip| strip.began += idle(redraw));

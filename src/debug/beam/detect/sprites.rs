@@ -63,13 +63,16 @@ pub struct Sprites {
     drawn: VecDeque<Stroke>,
     /// The drawers whose sprites the beam has been seen to show.
     drawers: FxHashSet<Path>,
+    /// The latest stroke, if it was of a slow wipe. That takes a byte a pixel at a time, and so seems
+    /// to draw as well as to erase.
+    wipe: Option<Stroke>,
     stretch: i16,
 }
 
 impl Sprites {
     pub fn new(stretch: i16) -> Self {
         let (erased, drawn, drawers) = Default::default();
-        Self { erased, drawn, drawers, stretch }
+        Self { erased, drawn, drawers, wipe: None, stretch }
     }
 
     /// Takes in the next stroke, and gives the absence that it ends.
@@ -78,6 +81,10 @@ impl Sprites {
             strokes.drain(..strokes.len().saturating_sub(MOST_STROKES));
             strokes.push_back(stroke);
         };
+        if self.wipe.take().is_some_and(|last| last.has_pen_of(&stroke)) {
+            self.wipe = Some(stroke);
+            return None;
+        }
         if stroke.role == Role::Eraser {
             if !self.is_scratch(&stroke) && !self.has_moved(&stroke) {
                 keep(&mut self.erased, stroke);
@@ -100,6 +107,11 @@ impl Sprites {
             ))
         });
         let erased = answered.min().and_then(|(.., Reverse(index))| self.erased.remove(index));
+        if stroke.is_by_values && erased.as_ref().is_some_and(|it| it.has_pen_of(&stroke)) {
+            self.erased.retain(|erased| !erased.has_pen_of(&stroke));
+            self.wipe = Some(stroke);
+            return None;
+        }
         let erased = erased.filter(|erased| self.are_alike(erased, &stroke));
         if erased.as_ref().is_some_and(|erased| erased.was_shown) {
             self.drawers.insert(stroke.last.writer.path);

@@ -8,6 +8,7 @@ use crate::common::Ticks;
 use crate::debug::beam::marks::{Bounds, Mark, Rule};
 use crate::debug::beam::thresholds::{AGREEING_PERCENT, NEAR_PIXELS, PAUSE_TICKS, SPRITE_BITS};
 use crate::debug::beam::trace::changes::Change;
+use crate::debug::beam::trace::pixels::pen_bits;
 use crate::debug::beam::trace::scan::Sighting;
 use crate::debug::calls::Path;
 
@@ -35,6 +36,8 @@ pub struct Stroke {
     pub erased: Vec<(Mark, u8)>,
     /// A bit for each value that it stored.
     values: [u64; 4],
+    /// The bits of a pen's number that it set, and that it cleared.
+    pen: [u8; 2],
 }
 
 impl Stroke {
@@ -52,6 +55,7 @@ impl Stroke {
             was_shown: false,
             erased: Vec::new(),
             values: [0; 4],
+            pen: [0; 2],
         }
     }
 
@@ -63,6 +67,12 @@ impl Stroke {
         self.values[usize::from(value / 64)] >> (value % 64) & 1 != 0
     }
 
+    /// Whether both gave every pixel that they changed one and the same pen, as a wipe does.
+    pub fn has_pen_of(&self, other: &Self) -> bool {
+        let [set, cleared] = [0, 1].map(|side| self.pen[side] | other.pen[side]);
+        set & cleared == 0
+    }
+
     #[inline]
     fn add(&mut self, change: &Change, bounds: Bounds, at: &Sighting, evidence: &Evidence) {
         let (seeming, frame) = (evidence.roles.by_values(change), at.scan.frame);
@@ -71,6 +81,8 @@ impl Stroke {
         self.bits[seeming as usize] +=
             if change.is_attribute { 8 } else { (change.old ^ change.new).count_ones() };
         self.values[usize::from(change.new / 64)] |= 1 << (change.new % 64);
+        self.pen[0] |= pen_bits(&at.fetch.plane, change.new & !change.old);
+        self.pen[1] |= pen_bits(&at.fetch.plane, change.old & !change.new);
         if self.role == Role::Eraser || (self.role, seeming) == (Role::Unknown, Role::Eraser) {
             let drawn_at = evidence.stood_since(change);
             self.drawn_at = self.drawn_at.max(drawn_at);

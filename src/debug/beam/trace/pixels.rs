@@ -25,6 +25,17 @@ pub fn whole(plane: &Plane, bits: u8) -> u8 {
     }
 }
 
+/// A bit for each bit of a pen's number that these bits of a byte stand for, in whatever pixel.
+#[inline]
+pub fn pen_bits(plane: &Plane, bits: u8) -> u8 {
+    match plane {
+        Plane::Attribute => bits,
+        Plane::Bitmap | Plane::Packed { mode: 2, .. } => u8::from(bits != 0),
+        Plane::Packed { mode: 1, .. } => u8::from(bits & 0x0F != 0) | u8::from(bits > 0x0F) << 1,
+        Plane::Packed { .. } => (bits | bits >> 1) & 0x55,
+    }
+}
+
 /// Which of the eight picture pixels have another colour, as far as this byte alone decides.
 pub fn recoloured(plane: &Plane, one: u8, other: u8) -> u8 {
     let Plane::Packed { mode, pens } = plane else { return whole(plane, one ^ other) };
