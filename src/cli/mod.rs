@@ -110,7 +110,13 @@ pub fn command() -> clap::Command {
 }
 
 fn obey() -> Result<ExitCode> {
-    let Cli { command, play } = Cli::parse();
+    let words = Vec::from_iter(std::env::args_os());
+    let Cli { command, play } = Cli::try_parse_from(&words).unwrap_or_else(|error| {
+        if error.use_stderr() {
+            test::write_usage_error(&words, &error);
+        }
+        error.exit()
+    });
     match command {
         Some(command) if command.ends_gracefully() => {
             interruption::catch();

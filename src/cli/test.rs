@@ -1,6 +1,7 @@
 //! `beamstep test`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroU16;
 use std::path::PathBuf;
@@ -79,6 +80,17 @@ pub fn run(arguments: Test) -> Result<ExitCode> {
     // The error in hand says more than one from writing it down would.
     run_tests(&arguments)
         .inspect_err(|error| drop(junit::write_error(junit, &format!("{error:#}"))))
+}
+
+/// After a command line that could not be parsed, replaces any results that it names.
+pub fn write_usage_error(words: &[OsString], error: &clap::Error) {
+    let named = words.array_windows().filter_map(|[before, word]| match before == "--junit" {
+        true => Some(PathBuf::from(word)),
+        false => word.to_str()?.strip_prefix("--junit=").map(PathBuf::from),
+    });
+    for path in named.filter(|path| junit::is_results(path)) {
+        drop(junit::write_error(&path, &error.to_string()));
+    }
 }
 
 impl Test {

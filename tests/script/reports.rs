@@ -85,11 +85,20 @@ fn a_breach_in_a_test_gives_one_command_and_that_names_the_test() {
 fn an_earlier_green_junit_file_does_not_outlive_an_error() {
     let folder = Folder::new();
     folder.write("a.play", "wait 1");
-    for slip in [&["--filter", "b"][..], &["gone"], &["--on", "zx81"], &["--rom", "gone.rom"]] {
+    let slips =
+        ["--filter b", "gone", "--on zx81", "--rom gone.rom", "--shard 5/4", "--jobs", "--updtae"];
+    for slip in slips.map(|slip| Vec::from_iter(slip.split(' '))) {
         folder.beamstep(&["test", "--junit", "j.xml"]).assert_status(0);
-        folder.beamstep(&[&["test", "--junit", "j.xml"], slip].concat()).assert_status(2);
+        folder.beamstep(&[&["test", "--junit", "j.xml"], &slip[..]].concat()).assert_status(2);
         assert_has(&folder.read_text("j.xml"), "<error ");
     }
+    folder.beamstep(&["test", "--updtae", "--junit=j.xml"]).assert_status(2);
+    assert_has(&folder.read_text("j.xml"), "unexpected argument");
+    folder
+        .write("notes", "mine")
+        .beamstep(&["test", "--updtae", "--junit", "notes"])
+        .assert_status(2);
+    assert_eq!(folder.read_text("notes"), "mine");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::execution::Outcome;
-use crate::files::write_with_folders;
+use crate::files::{read_limited, write_with_folders};
 use crate::media::{printable, shown};
 
 const SUITE: &str = "beamstep";
@@ -21,6 +21,13 @@ pub fn write_error(path: &Path, message: &str) -> Result<()> {
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
     status.set_message(printable(message));
     write_cases(path, [TestCase::new("beamstep test", status)], Duration::ZERO)
+}
+
+/// Whether the file holds an earlier run's results.
+pub fn is_results(path: &Path) -> bool {
+    let start = format!("<testsuites name=\"{SUITE}\"");
+    path.is_file()
+        && read_limited(path).is_ok_and(|xml| String::from_utf8_lossy(&xml).contains(&start))
 }
 
 fn write_cases(
