@@ -25,15 +25,8 @@ pub struct Exits {
 
 impl Exits {
     pub fn of(instruction: &Instruction, place: Place, machine: &Machine) -> Self {
-        let operands = &instruction.operands[..];
-        let goes_on = match instruction.mnemonic {
-            "jp" | "jr" => operands.len() > 1,
-            "ret" => !operands.is_empty(),
-            // Firmware calls by `RST` have their arguments after them.
-            "reti" | "retn" | "rst" => false,
-            _ => true,
-        };
-        let target = operands.iter().find_map(|operand| match *operand {
+        let goes_on = goes_on(instruction);
+        let target = instruction.operands.iter().find_map(|operand| match *operand {
             Operand::Target(address) => seen_from(place, address, machine),
             _ => None,
         });
@@ -43,6 +36,17 @@ impl Exits {
             branches: !goes_on
                 || matches!(instruction.mnemonic, "jp" | "jr" | "djnz" | "call" | "ret"),
         }
+    }
+}
+
+/// Whether control can pass to the instruction after it.
+pub fn goes_on(instruction: &Instruction) -> bool {
+    match instruction.mnemonic {
+        "jp" | "jr" => instruction.operands.len() > 1,
+        "ret" => !instruction.operands.is_empty(),
+        // Firmware calls by `RST` have their arguments after them.
+        "reti" | "retn" | "rst" => false,
+        _ => true,
     }
 }
 

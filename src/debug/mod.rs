@@ -12,6 +12,7 @@ pub mod flow;
 pub mod glitches;
 pub mod idle;
 pub mod main_loop;
+mod opcodes;
 pub mod profile;
 pub mod scope;
 mod shadow;

@@ -22,6 +22,7 @@ impl DebugSession {
         let Some(line) = Line::parse(line).map_err(|error| misspelt(line, error))? else {
             return Ok(Effect::Nothing);
         };
+        self.take_over_checks();
         let (generation, before, pc) =
             (self.session.generation(), self.machine().now(), self.machine().pc());
         let ran = self.witness(host, |session, witness| session.execute(&line, witness));

@@ -15,8 +15,9 @@ impl DebugSession {
     /// Runs `start` on a fresh machine, with all that the program has done on record. If a file is
     /// at fault, the old machine goes on.
     pub fn launch(&mut self, start: &Start, host: &mut dyn Host) -> Result<()> {
-        self.session.guards_source = false;
-        let fresh = self.prepare(start, host)?;
+        let mut session = start.session()?;
+        session.leave_checks_to_debugger();
+        let fresh = self.prepare_in(session, start, host)?;
         self.adopt(fresh);
         self.has_run_lines =
             !start.lines.is_empty() || start.file.as_deref().is_some_and(is_script);

@@ -130,6 +130,7 @@ impl DebugSession {
     /// Runs to the end of the frame, unless something stops it sooner.
     pub fn run_frame(&mut self) -> Stop {
         self.frames_since_command = self.frames_since_command.saturating_add(1);
+        self.take_over_checks();
         self.debug(Debugger::run_frame)
     }
 
@@ -176,6 +177,14 @@ impl DebugSession {
         timeline.go_to_frame(machine, frame);
         if self.is_paused {
             self.stop(StopReason::Step);
+        }
+    }
+
+    /// The checks in the source are guards only for the lines that the session starts with, which
+    /// must fail as they do in a test.
+    fn take_over_checks(&mut self) {
+        if self.debugger.is_attended() {
+            self.session.leave_checks_to_debugger();
         }
     }
 

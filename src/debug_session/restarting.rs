@@ -23,8 +23,15 @@ pub struct Fresh {
 impl DebugSession {
     /// Runs `start` on a fresh machine. A file that is at fault is an error; a line that fails is not.
     pub fn prepare(&mut self, start: &Start, host: &mut dyn Host) -> Result<Fresh> {
-        let mut session = start.session()?;
-        session.guards_source = self.session.guards_source;
+        self.prepare_in(start.session()?, start, host)
+    }
+
+    pub(super) fn prepare_in(
+        &mut self,
+        mut session: Session,
+        start: &Start,
+        host: &mut dyn Host,
+    ) -> Result<Fresh> {
         session.timeline_mut().keep_densely();
         let is_guests_fault = |error: &anyhow::Error| {
             let line = error.downcast_ref::<LineError>();

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::debug::debugger::{Debugger, Tone};
 use crate::machine::Machine;
-use crate::script::{Host, Line};
+use crate::script::Host;
 
 /// It copies what they say to the console.
 pub struct Witness<'a> {
@@ -35,9 +35,5 @@ impl Host for Witness<'_> {
 
     fn replacing(&mut self, machine: &mut Machine) -> Result<()> {
         self.host.replacing(machine)
-    }
-
-    fn starting(&mut self, line: &Line) {
-        self.host.starting(line);
     }
 }

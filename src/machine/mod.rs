@@ -20,7 +20,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 pub use drive::{DriveControl, DriveStatus};
 pub use event::{Event, TapeControl};
-pub use firmware::{Mishap, is_clearing};
+pub use firmware::{Mishap, is_clearing, is_cpc_firmware_ram, is_workspace};
 pub use loading::LoadingFailed;
 pub use models::{Roms, Setup};
 pub use operator::Operator;

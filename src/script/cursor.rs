@@ -8,7 +8,7 @@ use super::commands::structure::ensure_free;
 use super::failure::LineError;
 use super::line::Line;
 use super::loops::{Loop, Turns};
-use super::session::{Host, Session};
+use super::session::Session;
 use crate::debug::expr::Value;
 
 /// What a script does next to its session.
@@ -17,21 +17,6 @@ pub(super) enum Step<'a> {
     Run(&'a Line),
     /// A loop gives its name a value, or gives back what it was before.
     Bind(&'a Arc<str>, Option<Value>),
-}
-
-impl Step<'_> {
-    pub fn take(&self, session: &mut Session, host: &mut dyn Host) -> Result<()> {
-        match *self {
-            Self::Run(line) => {
-                host.starting(line);
-                session.execute(line, host)
-            }
-            Self::Bind(name, value) => {
-                session.variables.set(name, value);
-                Ok(())
-            }
-        }
-    }
 }
 
 pub(super) struct Cursor<'a> {

@@ -2,11 +2,8 @@
 
 use super::Session;
 use crate::common::Family;
+use crate::debug::flow::jumps_to_itself;
 use crate::debug::symbols::Names;
-
-/// `JR` to itself.
-const ENDLESS_LOOP: [u8; 2] = [0x18, 0xFE];
-const JP: u8 = 0xC3;
 
 /// Longer than any firmware takes from a reset to its greeting.
 const START_UP_FRAMES: u32 = 150;
@@ -16,11 +13,9 @@ pub(super) fn describe(session: &Session) -> String {
     let registers = machine.registers();
     let pc = registers.pc.wrapping_sub(registers.halted.into());
     let place = Names::new(session.symbols(), machine).long(machine.place_at(pc));
-    let jumps_to_itself = machine.peek_word(pc).to_le_bytes() == ENDLESS_LOOP
-        || machine.peek(pc) == JP && machine.peek_word(pc.wrapping_add(1)) == pc;
     if registers.halted && !registers.iff1 {
         format!("the guest has crashed: it is halted with interrupts off, at {place}")
-    } else if jumps_to_itself && !registers.iff1 {
+    } else if jumps_to_itself(machine, machine.place_at(pc)) && !registers.iff1 {
         format!("the guest is stuck in a jump to itself with interrupts off, at {place}")
     } else {
         in_firmware(session).unwrap_or_else(|| format!("the guest is still running, at {place}"))

@@ -5,7 +5,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::origin::{Origin, excerpt};
-use super::pictures::Mismatch;
 use crate::debug::watchdog::Alarm;
 use crate::machine::LoadingFailed;
 
@@ -15,6 +14,13 @@ pub struct Failure {
     message: String,
     pub(crate) mismatch: Option<Mismatch>,
     alarm: Option<Alarm>,
+}
+
+/// The pictures that go with a failure, as PNGs. The actual one is the machine's.
+#[derive(Debug, Default)]
+pub struct Mismatch {
+    pub expected: Option<Vec<u8>>,
+    pub difference: Option<Vec<u8>>,
 }
 
 impl Failure {

@@ -117,3 +117,8 @@ pub(super) fn real_path(path: &Path) -> Result<PathBuf> {
         .chain(rest.components())
         .collect())
 }
+
+/// A file named `.play` is a script, and no other file is.
+pub fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("play"))
+}

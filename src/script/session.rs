@@ -7,9 +7,8 @@ use anyhow::Result;
 
 use super::capture::Captures;
 use super::covering::Covering;
-use super::cursor::Cursor;
 use super::pictures::Updates;
-use super::{Beginning, Line, Origin, Run, Script};
+use super::recorder::Beginning;
 use crate::common::Place;
 use crate::debug::coverage::{Recorder, Report};
 use crate::debug::debugger::Subject;
@@ -17,52 +16,10 @@ use crate::debug::expr::{Expr, Template, Variables};
 use crate::debug::symbols::{Adopted, SymbolFiles, Symbols};
 use crate::debug::timeline::Timeline;
 use crate::debug::watchdog::Watchdog;
-use crate::files::interruption;
 use crate::machine::text::Font;
 use crate::machine::{Machine, Mishap};
 use crate::media::Media;
 use crate::setup::Options;
-
-/// Whoever runs lines: a command, the window or a test.
-pub trait Host {
-    /// A line of `print` output.
-    fn print(&mut self, line: &str);
-
-    /// Something that the user should know.
-    fn note(&mut self, note: &str);
-
-    /// Called after each frame that a line runs. An error cancels the line.
-    ///
-    /// `generation` is what [`Session::generation`] would give.
-    fn frame(&mut self, _machine: &mut Machine, _generation: u64) -> Result<()> {
-        Ok(())
-    }
-
-    /// Called before a line throws this machine away for a fresh one. An error cancels the line.
-    fn replacing(&mut self, _machine: &mut Machine) -> Result<()> {
-        Ok(())
-    }
-
-    /// Called before each line of a script.
-    fn starting(&mut self, _line: &Line) {}
-}
-
-/// A host that keeps what it is told.
-#[derive(Clone, Debug, Default)]
-pub struct Transcript {
-    pub printed: Vec<String>,
-    pub notes: Vec<String>,
-}
-
-impl Host for Transcript {
-    fn print(&mut self, line: &str) {
-        self.printed.push(line.into());
-    }
-
-    fn note(&mut self, note: &str) {
-        self.notes.push(note.into());
-    }
-}
 
 /// What lines act on. A clone goes its own way, and records no sound or GIF that was under way.
 #[derive(Clone)]
@@ -70,8 +27,8 @@ pub struct Session {
     pub(super) machine: Machine,
     pub(super) timeline: Timeline,
     pub(super) watchdog: Watchdog,
-    /// Whether the checks in the source become guards. An editor has them as breakpoints instead.
-    pub guards_source: bool,
+    /// Whether the checks in the source become guards.
+    pub(super) guards_source: bool,
     /// The command that runs the same lines in the window, where one does.
     pub(super) command_line: Option<Arc<str>>,
     pub(super) generation: u64,
@@ -157,6 +114,12 @@ impl Session {
 
     pub fn watchdog(&self) -> &Watchdog {
         &self.watchdog
+    }
+
+    /// From now on the checks in the source are no guards, since a debugger has them as breakpoints.
+    pub fn leave_checks_to_debugger(&mut self) {
+        self.guards_source = false;
+        self.watchdog.guards.remove_written();
     }
 
     /// Takes in whatever has been done to the machine directly.
@@ -265,40 +228,6 @@ impl Session {
 
     pub fn template(&self, text: &str) -> Result<Template> {
         Template::parse(text, self.symbols(), &self.variables)
-    }
-
-    /// Runs one line. An error does not say which line met it.
-    pub fn execute(&mut self, line: &Line, host: &mut dyn Host) -> Result<()> {
-        interruption::check()?;
-        if line.block.is_some() {
-            return self.run_script(&Script { lines: vec![line.clone()] }, host);
-        }
-        let action = line.statement(&self.variables)?.action;
-        let mut run = Run::new(self, host);
-        let ran = action(&mut run);
-        run.warn_of_small_machine();
-        self.record();
-        // An analysis that was cut short has not shown what the line asks.
-        interruption::check().and(ran)
-    }
-
-    /// Parses and runs a line that the user typed.
-    pub fn execute_text(&mut self, text: &str, host: &mut dyn Host) -> Result<()> {
-        self.run_script(&Script::parse(text, Origin::default())?, host)
-    }
-
-    /// Runs lines up to the first error, which is a [`LineError`](super::LineError).
-    pub fn run_script(&mut self, script: &Script, host: &mut dyn Host) -> Result<()> {
-        let mut cursor = Cursor::new(&script.lines);
-        while let Some(step) = cursor.next(self)? {
-            step.take(self, host).map_err(|cause| cursor.blame(cause))?;
-        }
-        Ok(())
-    }
-
-    /// Does what `load` does.
-    pub fn load(&mut self, path: &Path, host: &mut dyn Host) -> Result<()> {
-        Run::new(self, host).load(path)
     }
 
     /// Gives the last frame to any `record` line in force. Lines do this for the frames that they

@@ -22,11 +22,6 @@ const MOST_FILE_BYTES: u64 = 16 << 20;
 /// How deep loops and includes may lie within each other.
 const DEEPEST: usize = 32;
 
-/// A file named `.play` is a script, and no other file is.
-pub fn is_script(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("play"))
-}
-
 /// Lines that all parse.
 #[derive(Clone, Default)]
 pub struct Script {

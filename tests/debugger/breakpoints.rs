@@ -100,3 +100,22 @@ fn one_that_is_clicked_goes_by_name_and_follows_a_rebuild() {
     assert_eq!(all, [("@line", None), ("later+1", Some(0x8011))]);
     assert!(rig.last_message().contains("unknown name `line`"));
 }
+
+#[test]
+fn an_interrupt_just_at_a_breakpoint_does_not_stop_there_twice() {
+    // Interrupts wait for the instruction after `EI`, and so come just as the PC gets to `mark`.
+    let held_off =
+        "di\n ld bc,2700\nidle: dec bc\n ld a,b\n or c\n jr nz,idle\n ei\n nop\nmark: inc e";
+    let long_copy = "ld hl,$C000\n ld d,h\n ld e,l\n ld bc,$3000\nmark: ldir";
+    let rigs = [(Model::Cpc464, held_off), (Model::Cpc464, long_copy), (Model::Zx48, long_copy)];
+    for (model, pass) in rigs {
+        let counting = "ld hl,passes\n inc (hl)\n jr own\npasses: db 0";
+        let mut rig = Rig::new(model, &format!("{OWN_INTERRUPTS}\n {pass}\n {counting}"));
+        rig.enter("break mark");
+        for (line, passes) in ["continue"; 3].into_iter().chain(["continue back"]).zip([0, 1, 2, 1])
+        {
+            rig.enter(line).expect(&format!("pc == mark && byte(passes) == {passes}"));
+        }
+        rig.enter("delete all\nuntil mark").expect("byte(passes) == 2 && byte(ticks) >= 2");
+    }
+}

@@ -100,3 +100,25 @@ fn a_script_stops_at_its_failing_line_with_its_past_on_record_until_the_game_is_
     assert!(!player.is_paused() && player.debug.verdict().is_ok());
     assert_eq!(player.value("byte($9000)"), 2);
 }
+
+#[test]
+fn a_false_assertion_fails_the_script_and_is_then_a_breakpoint_alone() {
+    let folder = Folder::new();
+    folder.assemble("game.tap", " org 32768\nstart: ei\nmain: halt\n ld hl,count\n inc (hl)\n ld a,(hl)\n jr main\ncount: db 0\n end start");
+    folder.write("game.sld", "|SLD.data.version|1\ngame.asm|7||0|-1|32775|K|; ASSERTION A < 50\n");
+    folder.write("game.play", "load game.tap\nwait 200");
+    let (mut player, host) =
+        (player(&folder, &launch(&folder, "game.play", &[])), &mut Transcript::default());
+    let tellings = |player: &mut Player| {
+        let messages = player.debug.debugger.messages.drain(..);
+        messages.filter(|(_, text)| text.contains("ASSERTION")).count()
+    };
+    assert!(player.debug.verdict().is_err());
+    assert_eq!(tellings(&mut player), 1);
+    player.enter_line("wait 5", host).unwrap();
+    assert_eq!(tellings(&mut player), 1);
+    player.enter_line("expect byte(count) == 51", host).unwrap();
+    for line in ["disable 1", "wait 5", "expect byte(count) >= 55"] {
+        player.enter_line(line, host).unwrap();
+    }
+}

@@ -94,3 +94,13 @@ fn a_cpcs_report_is_named_too() {
     let lines = "machine cpc464\ntype \"goto 10\\n\"\nwait text \"MENU\" within 50";
     assert_has(&failure(&mut spectrum(), lines), "with the report \"Line does not exist");
 }
+
+#[test]
+fn each_wait_for_the_pc_takes_a_new_pass_whenever_interrupts_come() {
+    let mut machine = running(
+        Model::Zx48,
+        "ld a,$80\n ld i,a\n im 2\n ld hl,0\n ei\nmark: inc hl\n nop\n jp mark\nhandler: ei\n ret\n org $80FF\n dw handler",
+    );
+    machine.run("wait pc mark\nfor n in 1..30000\nwait pc mark\nexpect hl == n\nend").unwrap();
+    assert!(machine.value("beam.frame").unwrap() >= 8);
+}

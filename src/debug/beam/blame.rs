@@ -3,6 +3,7 @@
 use super::marks::Writer;
 use crate::common::{Bank, Place};
 use crate::debug::calls::{Calls, Entry, Link};
+use crate::machine::is_cpc_firmware_ram;
 
 /// The places to name for whoever began a wrong state, and whoever ended it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,18 +81,13 @@ impl Blame {
     }
 }
 
-/// Whether a CPC's firmware, while it runs, has code in the RAM at this address.
-fn is_cpc_firmwares(address: u16) -> bool {
-    matches!(address, ..0x40 | 0xB900..0xBE00)
-}
-
 /// For a store by the firmware, the game's call that led to it, if there is one.
 fn games_own(writer: Writer, calls: &Calls) -> Writer {
     let Bank::Rom(rom) = writer.pc.bank else { return writer };
     let mut links = calls.outward(writer.path).map(|path| calls.link(path));
     let call = links.find(|Link { entry, site, .. }| {
         let is_firmware =
-            site.bank.is_rom() || rom.lies_over_ram() && is_cpc_firmwares(site.address);
+            site.bank.is_rom() || rom.lies_over_ram() && is_cpc_firmware_ram(site.address);
         *entry == Entry::Call && !is_firmware
     });
     call.map_or(writer, |call| Writer { path: call.caller, pc: call.site })

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::departure::Departure;
 use crate::common::{Flow, Focus, Interests, Observer, Place, Registers, Step, Verdict};
 
 /// A routine may take this many bytes of arguments off the stack before it returns.
@@ -17,12 +18,23 @@ pub struct Arrival {
     sp: Option<u16>,
     /// The address of the call that is to return.
     call: Option<u16>,
+    departure: Departure,
     focus: Arc<Focus>,
 }
 
 impl Arrival {
     pub fn at(place: Place) -> Self {
-        Self { place, sp: None, call: None, focus: Focus::on_arrival(place.address) }
+        let (departure, focus) = (Departure::default(), Focus::on_arrival(place.address));
+        Self { place, sp: None, call: None, departure, focus }
+    }
+
+    /// As [`Self::at`], for a CPU that may be there already, and must then come there anew.
+    pub fn anew(place: Place, registers: &Registers) -> Self {
+        let mut arrival = Self::at(place);
+        if registers.pc == place.address {
+            arrival.departure.begin(registers);
+        }
+        arrival
     }
 
     /// The end of a loop or a wait.
@@ -58,7 +70,7 @@ pub fn arrives(step: &Step, registers: &Registers) -> bool {
 
 impl Observer for Arrival {
     fn interests(&self) -> Interests {
-        if self.call.is_some() { Interests::CALLS } else { Interests::empty() }
+        if self.call.is_some() { Interests::CALLS } else { self.departure.interests() }
     }
 
     fn focus(&self) -> Option<Arc<Focus>> {
@@ -66,6 +78,7 @@ impl Observer for Arrival {
     }
 
     fn stepped(&mut self, step: &Step, registers: &Registers) -> Verdict {
-        Verdict::stop_if(arrives(step, registers) && self.is_reached(step, registers))
+        let is_back = self.departure.is_back(step, registers);
+        Verdict::stop_if(!is_back && arrives(step, registers) && self.is_reached(step, registers))
     }
 }

@@ -4,6 +4,7 @@
 mod arrival;
 mod cause;
 mod condition;
+mod departure;
 mod observer;
 mod rule;
 mod shadows;

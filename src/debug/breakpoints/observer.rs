@@ -7,17 +7,19 @@ use rustc_hash::FxHashSet;
 use super::Cause;
 use super::arrival::arrives;
 use super::condition::Sample;
+use super::departure::Departure;
 use super::rule::{Rule, Trigger};
 use super::shadows::Shadows;
 use crate::common::{
-    Flow, Focus, Interests, Observer, Place, PortAccess, Read, Registers, Step, Verdict, Write,
+    Flow, Focus, Interests, Observer, Place, PortAccess, Read, Registers, Step, Ticks, Verdict,
+    Write,
 };
 use crate::debug::flow::{routine_at, was_just_called};
+use crate::debug::opcodes::RET;
 use crate::machine::Machine;
 
 /// The firmware has stacks of its own. Its pushes this close under a limit are on the program's.
 const FIRMWARE_PUSH_BYTES: u16 = 0x100;
-const RET: u8 = 0xC9;
 
 /// A rule that is in force.
 #[derive(Clone)]
@@ -41,6 +43,9 @@ pub(super) struct BreakObserver {
     causes: Vec<(usize, Cause)>,
     /// The instruction that may have changed a free condition.
     last_to_act: Option<Place>,
+    departure: Departure,
+    /// When the last run ended.
+    time: Ticks,
 }
 
 impl BreakObserver {
@@ -71,6 +76,12 @@ impl BreakObserver {
     pub fn begin(&mut self, machine: &Machine) {
         let (Some(fixed), Some(focus)) = (&self.fixed_focus, &mut self.focus) else { return };
         self.shadows.refocus(machine, fixed, focus);
+        if machine.now() != self.time {
+            self.departure = Departure::default();
+        }
+        if fixed.at(machine.registers().pc).contains(Interests::EVERY_STEP) {
+            self.departure.begin(machine.registers());
+        }
         for armed in &mut self.armed {
             if let Trigger::Becomes(condition, _) = &armed.rule.trigger {
                 let sample = armed.sample.insert(Sample::take(condition, machine));
@@ -83,6 +94,7 @@ impl BreakObserver {
 
     /// Call it after each run. It gives what has fired, but for what is excused.
     pub fn end(&mut self, machine: &Machine) -> Vec<(usize, Cause)> {
+        self.time = machine.now();
         for read in self.shadows.settle(machine) {
             self.fire(|trigger| matches!(trigger, Trigger::ReadUnset), Cause::Read(read));
         }
@@ -167,7 +179,7 @@ impl Observer for BreakObserver {
             Trigger::Brk => Interests::TRAPS,
             _ => armed.sample.as_ref().map_or(Interests::empty(), Sample::interests),
         });
-        needs.collect::<Interests>() | self.shadows.interests()
+        needs.collect::<Interests>() | self.shadows.interests() | self.departure.interests()
     }
 
     fn focus(&self) -> Option<Arc<Focus>> {
@@ -177,7 +189,14 @@ impl Observer for BreakObserver {
     fn stepped(&mut self, step: &Step, registers: &Registers) -> Verdict {
         let Step { pc, next, flow, .. } = *step;
         let mut verdict = self.shadows.stepped(step);
+        let mut is_back = false;
+        if !self.departure.is_over() {
+            is_back = self.departure.is_back(step, registers);
+            // The next run will not need to hear of every call.
+            verdict = verdict | Verdict::stop_if(self.departure.is_over());
+        }
         if self.fixed_focus.as_ref().is_some_and(|focus| !focus.at(next.address).is_empty())
+            && !is_back
             && arrives(step, registers)
         {
             let is_there =

@@ -38,7 +38,7 @@ impl Debugger {
             Target::Out => {
                 return self.way_out(subject).map(|arrival| self.run_to(arrival));
             }
-            Target::Place(place) => return Ok(self.run_to(Arrival::at(place))),
+            Target::Place(place) => return Ok(self.run_to(Arrival::anew(place, &registers))),
             Target::Hit(Direction::Forward) => return Ok(Effect::Run),
             Target::Hit(Direction::Back) => {
                 let has_any = self.breakpoints.listed().any(|breakpoint| breakpoint.enabled);
@@ -148,9 +148,6 @@ impl Debugger {
     fn run_on(&mut self, subject: &mut Subject) -> Result<Stop> {
         let Subject { machine, timeline, watchdog, symbols } = subject;
         let (frame, mut watched) = (machine.beam().frame, Ok(None));
-        if self.is_attended {
-            watchdog.guards.remove_written();
-        }
         self.breakpoints.prepare(machine, timeline)?;
         let arrival = self.arrival.as_mut().map(|arrival| &mut **arrival as &mut dyn Observer);
         let (stop, mut hits) =

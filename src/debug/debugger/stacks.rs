@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use super::program::Program;
 use crate::common::Place;
 use crate::debug::calls::{Calls, Entry, Task};
+use crate::debug::opcodes::CALL;
 
 /// How far up the stack a C function's return address is looked for, past its locals.
 const MOST_FRAME_BYTES: u16 = 1024;
 const MOST_CALLS: usize = 64;
-const CALL: u8 = 0xCD;
 
 pub struct TaskStack {
     /// Its outermost code.

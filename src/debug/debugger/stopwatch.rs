@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use crate::common::{Family, Interests, Observer, Register, Registers, Step, Ticks, Verdict};
+use crate::debug::opcodes::NOP;
 use crate::machine::{Event, Machine};
 
 /// RAM on every model, however it is paged.
 const BENCH: u16 = 0x8000;
-const NOP: u8 = 0;
 /// A CPC starts an instruction only on a whole microsecond.
 const CPC_TICKS_PER_NOP: u32 = 4;
 /// AF and BC. Between them, each condition goes both ways, and each of B and BC runs out once.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{cpc, spectrum};
-use crate::common::{BANK_BYTES, Bank, Family, Model, Place, Rom, Write};
+use crate::common::{BANK_BYTES, Bank, Family, Place, Rom, Write};
 use crate::machine::Machine;
 
 /// Each shows for at least a frame, so a look after every frame misses none.
@@ -24,13 +24,6 @@ const RAM_TEST_128: RangeInclusive<u16> = 0x00C7..=0x00EA;
 const SYSTEM_VARIABLES: RangeInclusive<u16> = 0x1C00..=0x1CB5;
 /// The `LDIR` with which a CPC's BASIC clears its RAM, in versions 1.0 and 1.1.
 const RAM_CLEAR_CPC: [u16; 2] = [0xC14D, 0xC154];
-/// How a 128K's routines that switch ROMs begin.
-const SWAP_ROMS: [u8; 5] = [0xF5, 0xC5, 0x01, 0xFD, 0x7F];
-/// A CPC's firmware copies its restarts and its jumpblocks to RAM.
-const CPC_RESTARTS: RangeInclusive<u16> = 0x0000..=0x003F;
-const CPC_JUMPBLOCKS: RangeInclusive<u16> = 0xB800..=0xBFFF;
-/// What the reset's restart starts with: `LD BC,&7F89`.
-const CPC_RESET: [u8; 3] = [0x01, 0x89, 0x7F];
 
 /// Whether a write only clears RAM for the firmware, and so gives the byte no meaning.
 #[inline]
@@ -81,26 +74,6 @@ impl Machine {
             Family::Spectrum => spectrum::running_line(self),
             Family::Cpc => cpc::running_line(self),
         }
-    }
-
-    /// Whether the code at `place` is the firmware's: in a ROM, or copied to RAM and still there.
-    pub fn is_firmware(&self, place: Place) -> bool {
-        let holds = |start: u16, bytes: &[u8]| {
-            let start = Place { address: start, bank: Bank::AnyRam };
-            (0..).zip(bytes).all(|(distance, &byte)| self.byte_at(start.after(distance)) == byte)
-        };
-        place.bank.is_rom()
-            || match (self.model(), place.address) {
-                (Model::Zx48, _) => false,
-                (Model::Zx128, address) => {
-                    spectrum::SWITCHING_ROMS.contains(&address) && holds(0x5B00, &SWAP_ROMS)
-                }
-                (_, 0..8) => holds(0, &CPC_RESET),
-                (_, address) => {
-                    (CPC_RESTARTS.contains(&address) || CPC_JUMPBLOCKS.contains(&address))
-                        && cpc::firmware_is_running(self)
-                }
-            }
     }
 
     /// Whether it has run nothing, and has no snapshot.

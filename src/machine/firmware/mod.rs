@@ -2,9 +2,11 @@
 
 pub(super) mod cpc;
 mod mishaps;
+mod ram;
 pub(super) mod spectrum;
 
 pub use mishaps::{Mishap, is_clearing};
+pub use ram::{is_cpc_firmware_ram, is_workspace};
 
 use super::Machine;
 use crate::common::{Family, KeySet, Rom};

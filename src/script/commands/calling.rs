@@ -2,7 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Action, action, waiting};
+use super::action::{Action, action};
+use super::waiting;
 use crate::common::{Family, Flow, Interests, Observer, Register, Registers, Step, Ticks, Verdict};
 use crate::script::args::Use;
 use crate::script::{Args, Run};

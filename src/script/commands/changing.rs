@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Action, action};
+use super::action::{Action, action};
 use crate::common::{Place, Register};
 use crate::debug::spelling::is_name_character;
 use crate::debug::symbols::did_you_mean;

@@ -2,7 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Action, action, waiting};
+use super::action::{Action, action};
+use super::waiting;
 use crate::machine::Area;
 use crate::script::args::Use;
 use crate::script::{Args, Failure, Formula, Run, pictures, quoted};

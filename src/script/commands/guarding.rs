@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Action, action};
+use super::action::{Action, action};
 use crate::debug::breakpoints::{Rule, Syntax};
 use crate::debug::watchdog::Guard;
 use crate::script::args::Use;

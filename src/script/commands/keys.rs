@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::{Action, action};
+use super::action::{Action, action};
 use crate::common::{KeySet, Keyboard};
 use crate::debug::symbols::did_you_mean;
 use crate::machine::Operator;

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args as _, FromArgMatches};
 
-use super::{Action, action, changing};
+use super::action::{Action, action};
+use super::changing;
 use crate::common::Family;
 use crate::files;
 use crate::machine::{DriveControl, Event, Machine, Operator, TapeControl};

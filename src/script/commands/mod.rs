@@ -1,6 +1,7 @@
 //! The commands. Each is a function that parses its arguments and gives what to do, and a line in
 //! the table below.
 
+mod action;
 mod calling;
 mod changing;
 mod expecting;
@@ -13,83 +14,89 @@ pub(super) mod structure;
 mod waiting;
 mod writing;
 
-use std::sync::Arc;
-
 use anyhow::{Result, anyhow, ensure};
 
-use super::{Args, Run};
+use self::Purpose::{Guards, SetsUp, Tests};
+pub(super) use self::action::Action;
+use super::Args;
 use crate::debug::symbols::did_you_mean;
 
-/// What a line does when it runs.
-pub type Action = Arc<dyn Fn(&mut Run) -> Result<()> + Send + Sync>;
-
-pub fn action(work: impl Fn(&mut Run) -> Result<()> + Send + Sync + 'static) -> Result<Action> {
-    Ok(Arc::new(work))
+/// What a command does for a test.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// It sets something up, or tests only by the time that it passes.
+    SetsUp,
+    /// It has a verdict or something to show, even if it passes no time.
+    Tests,
+    /// It tests only the time that passes after it.
+    Guards,
 }
 
 pub struct Command {
     /// The keywords that start its lines. The longest name that fits a line wins.
     pub name: &'static str,
     pub arguments: &'static str,
+    pub(super) purpose: Purpose,
     pub(super) parse: fn(&mut Args) -> Result<Action>,
 }
 
 const fn command(
+    purpose: Purpose,
     name: &'static str,
     arguments: &'static str,
     parse: fn(&mut Args) -> Result<Action>,
 ) -> Command {
-    Command { name, arguments, parse }
+    Command { name, arguments, purpose, parse }
 }
 
 pub static COMMANDS: &[Command] = &[
-    command("machine", "NAME [OPTIONS]", loading::machine),
-    command("load", "FILE [at ADDR]", loading::load),
-    command("insert", "FILE", loading::insert),
-    command("tape", "play|stop|rewind|block N", loading::tape),
-    command("disc", "eject|protect|unprotect", loading::disc),
-    command("symbols", "FILE", loading::symbols),
-    command("wait", "N [t]", waiting::wait),
-    command("wait text", "\"S\" [within N]", waiting::text),
-    command("wait pc", "EXPR [within N]", waiting::pc),
-    command("wait until", "EXPR [within N]", waiting::until),
-    command("press", "KEYS [for N]", keys::press),
-    command("hold", "KEYS", keys::hold),
-    command("release", "KEYS", keys::release),
-    command("type", "\"S\"", keys::type_text),
-    command("poke", "[word|long] ADDR, V, ... [in bank N]", changing::poke),
-    command("set", "REG = EXPR", changing::set),
-    command("reset", "", changing::reset),
-    command("nmi", "", changing::nmi),
-    command("call", "EXPR [within N]", calling::call),
-    command("expect", "EXPR", expecting::expression),
-    command("expect text", "\"S\"", expecting::text),
-    command("expect no text", "\"S\"", expecting::no_text),
-    command("expect screen", "F.png [region X, Y, W, H]", expecting::screen),
-    command("expect sound", "for N", expecting::sound),
-    command("expect silence", "for N", expecting::silence),
-    command("expect no flicker", "for N [sync EXPR]", racing::no_flicker),
-    command("expect no tearing", "for N [sync EXPR]", racing::no_tearing),
-    command("expect reaches", "EXPR [before line L] [every N] for N", reaching::reaches),
-    command("never", "WHAT [except ROUTINE, ...] [if EXPR]", guarding::never),
-    command("always", "EXPR", guarding::always),
-    command("always reaches", "EXPR every N", guarding::always_reaches),
-    command("allow crash", "", guarding::allow_crash),
-    command("print", "EXPR|\"TEXT {EXPR}\"", writing::print),
-    command("print text", "", writing::print_text),
-    command("print state", "", writing::print_state),
-    command("font", "ADDR [, GLYPHS]|none", changing::font),
-    command("screenshot", "F.png", writing::screenshot),
-    command("snapshot", "FILE", writing::snapshot),
-    command("dump", "ADDR, LEN, FILE", writing::dump),
-    command("save tape", "F.tap|F.tzx|F.cdt", writing::save_tape),
-    command("save disc", "F.dsk", writing::save_disc),
-    command("record", "F.wav|F.gif", writing::record),
-    command("record stop", "", writing::record_stop),
-    command("include", "FILE", structure::include),
-    command("let", "NAME = EXPR", structure::define),
-    command("for", "NAME in A..B|A, B, ...", structure::repeat),
-    command("end", "", structure::end),
+    command(SetsUp, "machine", "NAME [OPTIONS]", loading::machine),
+    command(Tests, "load", "FILE [at ADDR]", loading::load),
+    command(SetsUp, "insert", "FILE", loading::insert),
+    command(SetsUp, "tape", "play|stop|rewind|block N", loading::tape),
+    command(SetsUp, "disc", "eject|protect|unprotect", loading::disc),
+    command(SetsUp, "symbols", "FILE", loading::symbols),
+    command(SetsUp, "wait", "N [t]", waiting::wait),
+    command(Tests, "wait text", "\"S\" [within N]", waiting::text),
+    command(Tests, "wait pc", "EXPR [within N]", waiting::pc),
+    command(Tests, "wait until", "EXPR [within N]", waiting::until),
+    command(SetsUp, "press", "KEYS [for N]", keys::press),
+    command(SetsUp, "hold", "KEYS", keys::hold),
+    command(SetsUp, "release", "KEYS", keys::release),
+    command(SetsUp, "type", "\"S\"", keys::type_text),
+    command(SetsUp, "poke", "[word|long] ADDR, V, ... [in bank N]", changing::poke),
+    command(SetsUp, "set", "REG = EXPR", changing::set),
+    command(SetsUp, "reset", "", changing::reset),
+    command(SetsUp, "nmi", "", changing::nmi),
+    command(SetsUp, "call", "EXPR [within N]", calling::call),
+    command(Tests, "expect", "EXPR", expecting::expression),
+    command(Tests, "expect text", "\"S\"", expecting::text),
+    command(Tests, "expect no text", "\"S\"", expecting::no_text),
+    command(Tests, "expect screen", "F.png [region X, Y, W, H]", expecting::screen),
+    command(Tests, "expect sound", "for N", expecting::sound),
+    command(Tests, "expect silence", "for N", expecting::silence),
+    command(Tests, "expect no flicker", "for N [sync EXPR]", racing::no_flicker),
+    command(Tests, "expect no tearing", "for N [sync EXPR]", racing::no_tearing),
+    command(Tests, "expect reaches", "EXPR [before line L] [every N] for N", reaching::reaches),
+    command(Guards, "never", "WHAT [except ROUTINE, ...] [if EXPR]", guarding::never),
+    command(Guards, "always", "EXPR", guarding::always),
+    command(Guards, "always reaches", "EXPR every N", guarding::always_reaches),
+    command(SetsUp, "allow crash", "", guarding::allow_crash),
+    command(Tests, "print", "EXPR|\"TEXT {EXPR}\"", writing::print),
+    command(Tests, "print text", "", writing::print_text),
+    command(Tests, "print state", "", writing::print_state),
+    command(SetsUp, "font", "ADDR [, GLYPHS]|none", changing::font),
+    command(SetsUp, "screenshot", "F.png", writing::screenshot),
+    command(SetsUp, "snapshot", "FILE", writing::snapshot),
+    command(SetsUp, "dump", "ADDR, LEN, FILE", writing::dump),
+    command(SetsUp, "save tape", "F.tap|F.tzx|F.cdt", writing::save_tape),
+    command(SetsUp, "save disc", "F.dsk", writing::save_disc),
+    command(SetsUp, "record", "F.wav|F.gif", writing::record),
+    command(SetsUp, "record stop", "", writing::record_stop),
+    command(SetsUp, "include", "FILE", structure::include),
+    command(SetsUp, "let", "NAME = EXPR", structure::define),
+    command(SetsUp, "for", "NAME in A..B|A, B, ...", structure::repeat),
+    command(SetsUp, "end", "", structure::end),
 ];
 
 /// Such as `wait` and `wait text`, for completion.

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Action, action};
+use super::action::{Action, action};
 use crate::common::{Observer, Place, Ticks};
 use crate::debug::beam::{Analysis, Cures, Kind, Report, Runner};
 use crate::debug::symbols::Names;

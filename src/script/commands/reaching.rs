@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::{Action, action};
+use super::action::{Action, action};
 use crate::common::{Flow, Focus, Place, Ticks, Verdict};
 use crate::debug::activity::{Activity, Progress, Tool, Tracked};
 use crate::debug::breakpoints::arrives;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::{Action, action};
+use super::action::{Action, action};
 use crate::common::Register;
 use crate::debug::expr::Variables;
 use crate::debug::symbols::Symbols;

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Action, action};
+use super::action::{Action, action};
 use crate::common::{Observer, Place, Ticks};
 use crate::debug::breakpoints::Arrival;
 use crate::script::reading::TextWatch;
@@ -80,7 +80,8 @@ pub fn pc(args: &mut Args) -> Result<Action> {
     let (target, limit) = (args.expression()?, limit(args)?);
     action(move |run| {
         let (place, frames) = (run.place(&target)?, run.frames(&limit)?);
-        if watch(run, frames, &mut Arrival::at(place))? {
+        let mut arrival = Arrival::anew(place, run.machine().registers());
+        if watch(run, frames, &mut arrival)? {
             return Ok(());
         }
         let Place { address, bank } = place;

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::{Action, action, changing};
+use super::action::{Action, action};
+use super::changing;
 use crate::files::{cannot_write, write_with_folders};
 use crate::script::args::Use;
 use crate::script::capture::{Capture, Format};

@@ -10,19 +10,13 @@ use super::stored::Stored;
 use crate::common::{Picture, Rgb};
 use crate::files::read_limited;
 use crate::machine::{Area, Machine};
+use crate::script::failure::Mismatch;
 use crate::script::origin::real_path;
 use crate::script::{Failure, Origin};
 
 /// The actual picture dimmed to four greys, and red where it differs.
 const DIFFERENCE_PALETTE: [Rgb; 5] = [[0; 3], [32; 3], [64; 3], [96; 3], [255, 32, 32]];
 const DIFFERS: u8 = 4;
-
-/// The pictures that go with a failure, as PNGs. The actual one is the machine's.
-#[derive(Debug, Default)]
-pub struct Mismatch {
-    pub expected: Option<Vec<u8>>,
-    pub difference: Option<Vec<u8>>,
-}
 
 /// Fails unless the file shows what `region` of the picture does. It may hold the whole picture,
 /// or only the region.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-pub use comparison::{Mismatch, Updates, compare, is_from_format_1};
+pub use comparison::{Updates, compare, is_from_format_1};
 
 use crate::common::{Model, Picture};
 use crate::files::write_with_folders;

@@ -14,6 +14,7 @@ use super::evidence::{self, Problem, Scene};
 use super::settings::Settings;
 use crate::script::args::Use;
 use crate::script::check::{Checker, Footprint};
+use crate::script::commands::Purpose;
 use crate::script::covering::Covering;
 use crate::script::cursor::{Cursor, Step};
 use crate::script::pictures::Updates;
@@ -159,14 +160,12 @@ impl Suite {
     fn step(&self, progress: &mut Progress, part: &Part, report: Report) -> bool {
         let Progress { session, transcript, duration, has_tested, has_idle_guard } = progress;
         let (started, before) = (Instant::now(), (session.generation(), session.machine().now()));
-        let ran = part.step.take(session, transcript);
+        let ran = session.take(&part.step, transcript);
         *duration += started.elapsed();
         let has_run = session.generation() == before.0 && session.machine().now() != before.1;
-        *has_tested = *has_tested
-            || has_run
-            || matches!(part.step, Step::Run(line) if has_result(line, session));
-        *has_idle_guard = *has_idle_guard && !has_run
-            || matches!(part.step, Step::Run(line) if is_guard(line, session));
+        let purpose = purpose(&part.step, session);
+        *has_tested |= has_run || purpose == Purpose::Tests;
+        *has_idle_guard = *has_idle_guard && !has_run || purpose == Purpose::Guards;
         let Err(cause) = ran.map_err(Arc::new) else { return true };
         let scene = Scene::of(&progress.session);
         for Member { place, test, writes, cursor } in &part.members {
@@ -243,17 +242,11 @@ impl Progress {
     }
 }
 
-/// Whether a line that may pass no time still has a verdict, or something to show.
-fn has_result(line: &Line, session: &Session) -> bool {
-    line.statement(&session.variables).is_ok_and(|statement| {
-        let starts = ["expect", "wait ", "load", "print"];
-        statement.writes() || starts.iter().any(|start| statement.command.name.starts_with(start))
-    })
-}
-
-fn is_guard(line: &Line, session: &Session) -> bool {
-    line.statement(&session.variables).is_ok_and(|statement| {
-        ["never", "always"].iter().any(|start| statement.command.name.starts_with(start))
+/// A line that writes a file has something to show, whatever its command.
+fn purpose(step: &Step, session: &Session) -> Purpose {
+    let Step::Run(line) = step else { return Purpose::SetsUp };
+    line.statement(&session.variables).map_or(Purpose::SetsUp, |statement| {
+        if statement.writes() { Purpose::Tests } else { statement.command.purpose }
     })
 }
 

@@ -11,6 +11,7 @@ use html_escape::encode_text;
 
 use super::evidence::Problem;
 use super::execution::Outcome;
+use crate::debug::figures::counted;
 use crate::files::OutFolder;
 
 const NAME: &str = "report.html";
@@ -33,9 +34,8 @@ pub fn write(out: &OutFolder, outcomes: &[Outcome]) -> Result<Option<PathBuf>> {
         return Ok(None);
     }
 
-    let tests = if outcomes.len() == 1 { "test" } else { "tests" };
-    let mut page =
-        format!("{HEAD}<h1>{} of {} {tests} failed</h1>\n", problems.len(), outcomes.len());
+    let tests = counted(outcomes.len() as u64, "test");
+    let mut page = format!("{HEAD}<h1>{} of {tests} failed</h1>\n", problems.len());
     if problems.len() > 1 {
         page.push_str("<ol>\n");
         for (number, (outcome, _)) in problems.iter().enumerate() {

@@ -10,6 +10,16 @@ pub const HEADER_HEIGHT: i32 = 24;
 pub const ROW_HEIGHT: i32 = 15;
 pub const PADDING: i32 = 8;
 
+/// A control's colours while it is not lit, and the room after it.
+struct Look {
+    face: Colour,
+    text: Colour,
+    gap: i32,
+}
+
+const BUTTON: Look = Look { face: theme::RAISED, text: theme::TEXT, gap: 3 };
+const TAB: Look = Look { face: theme::PANEL, text: theme::DIM_TEXT, gap: 1 };
+
 /// What the mouse would do where it is.
 #[derive(Default)]
 pub struct Hover {
@@ -126,10 +136,7 @@ impl<'a> Pen<'a> {
         action: impl Into<UiAction>,
         hint: &str,
     ) {
-        let area = row.cut_left(label.width());
-        self.face(area, on, theme::RAISED, action.into(), hint);
-        self.label(area, label, theme::TEXT);
-        row.cut_left(3);
+        self.control(row, label, BUTTON, on, action.into(), hint);
     }
 
     /// As a button, but flat until it is lit.
@@ -141,10 +148,22 @@ impl<'a> Pen<'a> {
         action: impl Into<UiAction>,
         hint: &str,
     ) {
+        self.control(row, label, TAB, on, action.into(), hint);
+    }
+
+    fn control(
+        &mut self,
+        row: &mut Rect,
+        label: Label,
+        look: Look,
+        on: bool,
+        action: UiAction,
+        hint: &str,
+    ) {
         let area = row.cut_left(label.width());
-        self.face(area, on, theme::PANEL, action.into(), hint);
-        self.label(area, label, if on { theme::TEXT } else { theme::DIM_TEXT });
-        row.cut_left(1);
+        self.face(area, on, look.face, action, hint);
+        self.label(area, label, if on { theme::TEXT } else { look.text });
+        row.cut_left(look.gap);
     }
 
     /// Takes a label between a back and a forward button off the left of `row`. `side` is given

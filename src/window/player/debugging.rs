@@ -12,7 +12,7 @@ use crate::debug::timeline::{Direction, Stride};
 use crate::debug::watchdog::AlarmKind;
 use crate::debug_session::{DebugSession, Fresh};
 use crate::machine::Machine;
-use crate::script::{Host, Line, Start, is_script};
+use crate::script::{Host, Start, is_script};
 use crate::window::notices::Kind;
 
 /// The host of lines that run in the window, where a recording follows one machine.
@@ -40,10 +40,6 @@ impl Host for OneMachine<'_> {
             "`--record` cannot follow a `load` or `machine` line\nhelp: give FILE and `--machine` instead"
         );
         self.host.replacing(machine)
-    }
-
-    fn starting(&mut self, line: &Line) {
-        self.host.starting(line);
     }
 }
 

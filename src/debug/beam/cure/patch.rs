@@ -2,13 +2,10 @@
 
 use crate::common::{Family, Place};
 use crate::debug::flow::instruction_at;
+use crate::debug::opcodes::{CALL, JP, NOP, RET};
 use crate::machine::{Event, Machine};
 use crate::z80::disassemble::Instruction;
 
-const JP: u8 = 0xC3;
-const CALL: u8 = 0xCD;
-const RET: u8 = 0xC9;
-const NOP: u8 = 0;
 /// A shorter instruction leaves no room for the jump that replaces it.
 pub const HOOK_BYTES: usize = 3;
 /// The most that one insertion takes, with the instruction that it displaces and the jump back.

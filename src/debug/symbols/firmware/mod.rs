@@ -16,8 +16,6 @@ const TABLES: [(&str, Home); 5] = [
     (include_str!("cpc_jumpblocks.txt"), Home::Ram(Family::Cpc)),
 ];
 
-/// How the 128K's `SWAP` starts: `PUSH AF`, `PUSH BC`, `LD BC,$7FFD`.
-const SWAP: (u16, [u8; 5]) = (0x5B00, [0xF5, 0xC5, 0x01, 0xFD, 0x7F]);
 /// Three of the CPC's entries that nothing patches, each of which is `RST 8`.
 const LOW_JUMPS: ([u16; 3], u8) = ([0xBB00, 0xBBFF, 0xBD19], 0xCF);
 
@@ -72,7 +70,7 @@ pub fn find(name: &str) -> Option<Place> {
 pub fn in_ram(machine: &Machine) -> Option<Model> {
     let byte = |address| machine.byte_at(Place { address, bank: Bank::AnyRam });
     let is_there = match machine.model().family() {
-        Family::Spectrum => (SWAP.0..).zip(SWAP.1).all(|(address, known)| byte(address) == known),
+        Family::Spectrum => machine.has_rom_switching(),
         Family::Cpc => LOW_JUMPS.0.into_iter().all(|address| byte(address) == LOW_JUMPS.1),
     };
     is_there.then_some(machine.model())

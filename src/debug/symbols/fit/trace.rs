@@ -3,14 +3,12 @@
 use std::sync::LazyLock;
 
 use crate::common::BANK_BYTES;
+use crate::debug::flow::goes_on;
+use crate::debug::opcodes::{CALL, JP, JR, RET};
 use crate::machine::Machine;
 use crate::z80::disassemble::{Operand, disassemble};
 
 const ADDRESSES: usize = 0x10000;
-const CALL: u8 = 0xCD;
-const RET: u8 = 0xC9;
-const JP: u8 = 0xC3;
-const JR: u8 = 0x18;
 /// More `NOP`s than this in a row are empty memory.
 const MOST_NOPS: u32 = 256;
 const STACK_WORDS: u16 = 8;
@@ -54,12 +52,8 @@ static OPCODES: LazyLock<[[Opcode; 256]; 3]> = LazyLock::new(|| {
                 _ if instruction.reference().is_some() => Uses::NAMED,
                 _ => Uses::empty(),
             };
-            // Data follows many restarts.
-            let ends = matches!(
-                (instruction.mnemonic, instruction.operands.len()),
-                ("jp" | "jr", 1) | ("ret" | "reti" | "retn", 0) | ("rst" | "db", _)
-            );
-            Opcode { length: instruction.bytes.len() as u16, operand, goes_on: !ends }
+            let goes_on = goes_on(&instruction) && instruction.mnemonic != "db";
+            Opcode { length: instruction.bytes.len() as u16, operand, goes_on }
         })
     })
 });

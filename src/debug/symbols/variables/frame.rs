@@ -2,12 +2,12 @@
 //! up, and otherwise from its return address.
 
 use crate::common::{Place, Register};
+use crate::debug::opcodes::CALL;
 use crate::debug::scope::Scope;
 use crate::z80::disassemble::disassemble;
 
 /// `PUSH IX`, `LD IX,0`, `ADD IX,SP`.
 const ENTER_IX: [u8; 8] = [0xDD, 0xE5, 0xDD, 0x21, 0, 0, 0xDD, 0x39];
-const CALL: u8 = 0xCD;
 const POP_IX: [u8; 2] = [0xDD, 0xE1];
 
 /// One call of a function that is under way.

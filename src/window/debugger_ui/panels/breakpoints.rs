@@ -4,6 +4,7 @@ use super::scene::Scene;
 use super::style::{NOTE, TOOLS_HEIGHT};
 use crate::debug::breakpoints::{BREAK_FORMS, BREAK_WORDS, Breakpoint};
 use crate::debug::debugger::{Command, Lens};
+use crate::debug::figures::counted;
 use crate::window::debugger_ui::pen::{Label, PADDING, Pen, rows};
 use crate::window::debugger_ui::ui_action::{UiAction, View};
 use crate::window::ui::{Font, Rect, theme};
@@ -43,7 +44,7 @@ fn draw_breakpoint(pen: &mut Pen, mut row: Rect, breakpoint: &Breakpoint) {
     pen.text_centred(remove, "×", Font::BODY, theme::DIM_TEXT);
     let (note, colour) = match breakpoint.fault() {
         Some(fault) => (fault.lines().next().unwrap_or_default().into(), theme::WARNING),
-        None => (format!("{hits} hit{}", if hits == 1 { "" } else { "s" }), theme::DIM_TEXT),
+        None => (counted(hits, "hit"), theme::DIM_TEXT),
     };
     pen.text_right(row.cut_right(NOTE.measure(&note).min(row.width / 2)), &note, NOTE, colour);
     if let Some(place) = breakpoint.place() {
