@@ -3,9 +3,13 @@
 //! Each page runs from top to bottom in a folder of its own, which holds `examples/`, and
 //! `game.tap` with `game.sym`.
 //!
-//! - In a `sh` block, each line that starts with `beamstep` must exit with status 0, or with N if
+//! - In a `sh` block, each line that starts with `beamstep` or `pasmo` must exit with status 0, or with N if
 //!   it ends with `# status N`.
 //! - A `play` block must pass as a test. A first line such as `# tests/walk.play` names its file.
+//!   One marked `play fails` is only written there, for a command to run.
+//! - A `text printed` block has lines that the last command printed. `...` stands for others.
+//! - An `asm` block whose first line is such as `; game.asm` is written there, and a `diff` block
+//!   whose first line is such as `+++ game.asm` changes that file.
 //! - A block marked `sh no_run` or `play no_run` is only parsed.
 
 mod circles;
@@ -55,16 +59,20 @@ fn follow(page: &Path) {
     folder.copy("examples/fourspriter/steady.tap", "game.tap");
     folder.copy("examples/fourspriter/steady.sym", "game.sym");
 
-    let text = fs::read_to_string(page).unwrap();
+    let (text, mut printed) = (fs::read_to_string(page).unwrap(), String::new());
     for (prose, block) in
         text.split("```").step_by(2).zip(text.split("```").skip(1).step_by(2).chain([""]))
     {
         assert_links_lead_somewhere(page, prose);
         let (kind, body) = block.split_once('\n').unwrap_or_default();
         match kind.trim() {
-            "sh" => commands(body).iter().for_each(|command| run_command(&folder, command)),
+            "sh" => printed = commands(body).iter().map(|it| run_command(&folder, it)).collect(),
+            "text printed" => assert_printed(body, &printed),
+            "asm" => _ = heading(body, "; ").map(|name| folder.write(name, body)),
+            "diff" => apply(&folder, body),
             "sh no_run" => commands(body).iter().for_each(|command| parse_command(command)),
             "play" => run_script(&folder, body),
+            "play fails" => _ = folder.write(heading(body, "# ").unwrap(), body),
             "play no_run" => drop(Script::parse(body, Origin::default()).unwrap()),
             other => assert!(
                 commands(body).is_empty() || !other.is_empty(),
@@ -88,12 +96,13 @@ fn commands(block: &str) -> Vec<String> {
     joined
         .lines()
         .map(str::trim)
-        .filter(|line| line.starts_with("beamstep "))
+        .filter(|line| line.starts_with("beamstep ") || line.starts_with("pasmo "))
         .map(String::from)
         .collect()
 }
 
-fn run_command(folder: &Folder, command: &str) {
+/// Gives all that it printed.
+fn run_command(folder: &Folder, command: &str) -> String {
     let status =
         command.rsplit_once("# status ").map_or(0, |(_, status)| status[..1].parse().unwrap());
     let binaries = Path::new(env!("CARGO_BIN_EXE_beamstep")).with_file_name("");
@@ -101,10 +110,41 @@ fn run_command(folder: &Folder, command: &str) {
     let path = env::join_paths([binaries].into_iter().chain(env::split_paths(&path))).unwrap();
     let ran = Ran::of(folder.command("sh").args(["-c", command]).env("PATH", path));
     assert_eq!(ran.status, Some(status), "{command}\n{}{}", ran.stdout, ran.stderr);
+    ran.stdout + &ran.stderr
+}
+
+fn assert_printed(block: &str, printed: &str) {
+    let mut rest = printed;
+    for part in block.lines().flat_map(|line| line.split("...")).map(str::trim) {
+        rest = rest.split_once(part).unwrap_or_else(|| panic!("{part:?} is not in\n{printed}")).1;
+    }
+}
+
+/// The file that a block's first line names, after `mark`.
+fn heading<'a>(block: &'a str, mark: &str) -> Option<&'a str> {
+    block
+        .lines()
+        .next()?
+        .strip_prefix(mark)
+        .filter(|name| name.contains('.') && !name.contains(' '))
+}
+
+fn apply(folder: &Folder, diff: &str) {
+    let name = heading(diff, "+++ ").unwrap();
+    let [old, new]: [String; 2] = ['+', '-'].map(|left_out| {
+        let lines = diff.split_inclusive('\n').skip(1).filter(|line| !line.starts_with(left_out));
+        lines.map(|line| &line[1..]).collect()
+    });
+    let text = folder.read_text(name);
+    assert_eq!(text.matches(&old).count(), 1, "{name} must have this once:\n{old}");
+    folder.write(name, text.replace(&old, &new));
 }
 
 fn parse_command(command: &str) {
     let words = shlex::split(command).unwrap();
+    if words[0] != "beamstep" {
+        return;
+    }
     let arguments = words.iter().take_while(|word| !["|", ">", "&&"].contains(&word.as_str()));
     if let Err(error) = beamstep::cli::command().try_get_matches_from(arguments) {
         assert!(!error.use_stderr(), "{command}\n{error}");
@@ -112,12 +152,7 @@ fn parse_command(command: &str) {
 }
 
 fn run_script(folder: &Folder, script: &str) {
-    let heading = script.lines().next().and_then(|line| line.strip_prefix("# "));
-    let name = heading
-        .filter(|name| {
-            [".play", ".inc"].iter().any(|end| name.ends_with(end)) && !name.contains(' ')
-        })
-        .unwrap_or("block.play");
+    let name = heading(script, "# ").unwrap_or("block.play");
     folder.write(name, script);
     if name.ends_with(".play") {
         folder.beamstep(&["test", name, "--update"]).assert_status(0);
