@@ -22,6 +22,8 @@ for target in "$@"; do
   if [[ $target == *-linux-gnu ]]; then
     # The audit fails if the program needs more than glibc 2.17 and its companions.
     options+=(--features late-linking --zig --compatibility manylinux2014 --auditwheel check)
+    # The linker still reads this system's ALSA and udev, which want a newer glibc.
+    options+=(-- -C 'link-arg=-Wl,--allow-shlib-undefined')
   fi
   packaging/notices.sh "$target" >NOTICES.txt
   maturin build "${options[@]}"

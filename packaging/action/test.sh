@@ -8,7 +8,7 @@ echo "results=$results" >>"$GITHUB_OUTPUT"
 
 # xargs splits words as a shell would, and expands nothing. A file keeps its status, which a pipe would lose.
 words=$RUNNER_TEMP/beamstep-arguments
-xargs printf '%s\0' test <<<"$ARGUMENTS" >"$words"
+xargs printf '%s\0' <<<"test $ARGUMENTS" >"$words"
 command=()
 while IFS= read -r -d '' word; do
   command+=("$word")

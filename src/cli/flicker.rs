@@ -64,7 +64,11 @@ pub fn run(
         Names::new(session.symbols(), session.machine()),
         if no_cure { None } else { Cures::find(&analysis) },
     );
-    let replay = |frames| format!("{} -e 'wait {frames}' --debug", start.command_line());
+    let replay = |frames| {
+        let mut start = start.clone();
+        start.lines.push(format!("wait {frames}"));
+        start.command_line() + " --debug"
+    };
     let report =
         Report { analysis: &analysis, names: &names, cures: cures.as_ref(), replay: &replay };
     if json { say_json(&report.json()) } else { say(&report.text(None)) }?;

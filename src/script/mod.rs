@@ -22,6 +22,7 @@ mod recorder;
 mod run;
 pub mod runner;
 mod session;
+mod shell;
 mod source;
 mod start;
 mod statement;

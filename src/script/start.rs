@@ -63,7 +63,7 @@ impl Start {
         let lines = self.lines.iter().flat_map(|lines| lines.split(['\n', '\r']));
         let lines = lines.map(|line| line.replace('\t', " ")).filter(|line| !line.is_empty());
         words.extend(lines.flat_map(|line| ["-e".into(), line]));
-        shlex::try_join(words.iter().map(String::as_str)).expect("no argument can hold a NUL")
+        super::shell::join(&words)
     }
 
     /// Loads the file and runs the lines.

@@ -17,6 +17,11 @@ fn program() -> String {
     env::var("BEAMSTEP_EXE").expect("`make wine` names the program")
 }
 
+/// The program's path, as `cmd` needs it.
+fn windows_path() -> String {
+    format!("Z:{}", program().replace('/', "\\"))
+}
+
 /// Wine, with a user who has no settings yet. It ends with the test.
 struct Wine;
 
@@ -118,8 +123,22 @@ fn paths_mean_what_they_do_on_linux() {
         .assert_says("the name on the disk is `Games`");
     let mut on_github = wine.command(&folder);
     on_github.env("GITHUB_ACTIONS", "true").env("GITHUB_WORKSPACE", folder.path(""));
-    Ran::of(on_github.args([&program(), "test", "tests\\false.play"]))
+    Ran::of(on_github.args([&program(), "test", "tests\\false.play", "--junit", "j.xml"]))
         .assert_says("::error file=tests/false.play,line=2,");
+    assert!(folder.read_text("j.xml").contains(r#"file="tests/false.play""#));
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn a_command_that_is_printed_works_in_the_command_prompt() {
+    let (wine, folder) = (Wine::start(), Folder::new());
+    folder.copy("examples/fourspriter/flicker.tap", "a & b/game.tap");
+    let lines = ["-e", r#"wait text "PRESS SPACE""#, "-e", "press space", "-e", r#"print "<&>""#];
+    let report = wine.beamstep(&folder, &[&["flicker", r"a & b\game.tap"], &lines[..]].concat());
+    let (_, command) = report.stdout.split_once(": beamstep ").unwrap();
+    let (arguments, _) = command.split_once(" --debug").unwrap();
+    folder.write("pasted.bat", format!("@{} run {arguments}", windows_path()));
+    assert_eq!(Ran::of(wine.command(&folder).args(["cmd", "/c", "pasted.bat"])).printed(), ["<&>"]);
 }
 
 #[test]
@@ -134,7 +153,7 @@ fn a_file_that_a_reader_holds_open_is_replaced() {
         .write("dump.play", "poke $9000, 7\ndump $9000, 1, held.bin")
         .write("reader.c", READER);
     Ran::of(folder.command("x86_64-w64-mingw32-gcc").arg("reader.c")).assert_status(0);
-    let line = format!("Z:{} run dump.play", program().replace('/', "\\"));
+    let line = windows_path() + " run dump.play";
     Ran::of(wine.command(&folder).args(["a.exe", &line])).assert_status(0);
     assert_eq!(folder.read("held.bin"), [7]);
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 4, "a draft is left");

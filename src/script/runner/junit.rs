@@ -1,6 +1,6 @@
 //! The results as JUnit XML, which CI services display.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -53,7 +53,7 @@ fn test_case(outcome: &Outcome) -> TestCase {
     });
     let mut case = TestCase::new(outcome.test.name.as_str(), status);
     case.set_classname(SUITE).set_time(outcome.duration);
-    case.extra.insert("file".into(), shown(&outcome.test.path).into());
+    case.extra.insert("file".into(), shown(&outcome.test.path).replace(MAIN_SEPARATOR, "/").into());
 
     // GitLab and Jenkins show the picture that such a line names.
     let pictures = outcome.problem.iter().flat_map(|problem| problem.pictures.last());

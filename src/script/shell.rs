@@ -1,0 +1,32 @@
+//! Command lines that a user can paste: into a POSIX shell, or on Windows into the Command Prompt.
+
+pub fn join(words: &[String]) -> String {
+    if cfg!(windows) {
+        words.iter().map(|word| quoted_for_cmd(word)).collect::<Vec<_>>().join(" ")
+    } else {
+        shlex::try_join(words.iter().map(String::as_str)).expect("no argument can hold a NUL")
+    }
+}
+
+fn quoted_for_cmd(word: &str) -> String {
+    let is_plain = |character: char| character.is_alphanumeric() || r"-_.:/\".contains(character);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.into();
+    }
+    // Backslashes are escapes only where a quote follows them.
+    let add_quote = |text: &mut String, quote: &str| {
+        let backslashes = text.len() - text.trim_end_matches('\\').len();
+        *text += &("\\".repeat(backslashes) + quote);
+    };
+    let mut text = String::from('"');
+    for character in word.chars() {
+        match character {
+            '"' => add_quote(&mut text, "\"\""),
+            // Even quotes do not stop a variable from being expanded.
+            '%' => add_quote(&mut text, "\"^%\""),
+            _ => text.push(character),
+        }
+    }
+    add_quote(&mut text, "\"");
+    text
+}
