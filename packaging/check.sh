@@ -36,7 +36,6 @@ if ! rustup target add "${targets[@]}"; then
   borrow rust-1.96.0 rust=1.96.0 "${libraries[@]/%/=1.96.0}"
 fi
 
-# A check links nothing, so minifb's Objective-C, which needs Apple's SDK, is skipped. `--all-targets`
-# would go through the library twice, for unit tests that it does not have.
+# A check links nothing, so minifb's Objective-C, which needs Apple's SDK, is skipped.
 CC_aarch64_apple_darwin=true AR_aarch64_apple_darwin=true \
-  cargo clippy --locked "${targets[@]/#/--target=}" --lib --bins --test '*' --bench '*' -- -D warnings
+  cargo clippy --locked "${targets[@]/#/--target=}" --all-targets -- -D warnings
