@@ -90,6 +90,7 @@ impl Painter {
 
 impl Renderer for Painter {
     fn paint(&mut self, picture: &mut Picture) -> Range<usize> {
+        #[allow(clippy::reversed_empty_ranges, reason = "it is empty until a line widens it")]
         let (painted, mut redrawn) = (Arc::make_mut(&mut self.painted), HEIGHT..0);
         if painted.is_empty() {
             (*painted, redrawn) = (vec![Scanline::DARK; HEIGHT], 0..HEIGHT);
