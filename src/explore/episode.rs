@@ -6,242 +6,220 @@ use anyhow::Result;
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
-use super::archive::{Archive, CellId, Sighting};
-use super::moves::{Choice, Moves};
-use super::noticing::{Hearsay, Listener, Noticing};
+use super::archive::{CellId, Sighting};
+use super::knowledge::Knowledge;
+use super::listening::{Heard, Listener};
+use super::lookout::Lookout;
+use super::moves::Style;
 use super::play::{Hold, Play};
 use super::player::{End, Player, State};
-use super::positions::{Positions, Steps};
-use crate::common::KeySet;
-use crate::machine::Machine;
+use super::probing::Tap;
+use super::variables::{Change, Steps};
+use crate::common::{KeySet, Observer};
 
-/// A state this soon before what was to be avoided is past saving, and one this soon may be.
-const DOOMED_FRAMES: u32 = 12;
-const RISKY_FRAMES: u32 = 60;
-/// Of the variables that take a new value in one frame, so many get its state.
-const MOST_VALUES_A_FRAME: usize = 3;
+/// A state this soon before a death is past saving, and one this soon may be.
+const DOOMED_FRAMES: u32 = 8;
+const RISKY_FRAMES: u32 = 42;
+/// Play goes on for this long after a discovery, and for this long after coming late to a place.
+pub const PATIENCE_FRAMES: u32 = 170;
+const LATE_PATIENCE_FRAMES: u32 = 120;
+/// Keys that have not moved the player for one of these times are given up. Games differ in pace.
+const STALLED_FRAMES: [u32; 4] = [5, 12, 30, 60];
 /// It bounds the memory of a round.
 const MOST_STATES: usize = 32;
-/// Visits to a value are counted up to here, past which it is plainly common.
-const COMMON_VISITS: u32 = 64;
-
-/// All that the search has learnt.
-pub struct Knowledge {
-    pub archive: Archive,
-    pub moves: Moves,
-    pub noticing: Noticing,
-    pub positions: Positions,
-    pub best_score: Option<i64>,
-}
 
 pub struct Plan {
-    /// The cell to start from, by its place in the archive.
+    /// The cell to start from, by its index in the archive.
     pub source: usize,
     pub seed: u64,
-    /// If there is one, this key is tapped and that is all.
-    pub tap: Option<Hold>,
+    pub style: Style,
     /// It ends after this many frames with nothing new, and after this many in any case.
     pub patience: u32,
     pub most_frames: u32,
+    pub listens: bool,
 }
 
+#[derive(Default)]
 pub struct Outcome {
     pub frames: u32,
-    /// Each with the hold during which it came, by its place in `holds`.
-    pub sightings: Vec<(usize, Sighting)>,
-    pub holds: Vec<(Hold, Option<Choice>)>,
-    pub hearsay: Hearsay,
-    /// For each variable.
+    /// At the start.
+    pub tracked: Vec<i64>,
+    pub sightings: Vec<Sighting>,
+    pub holds: Vec<Hold>,
+    pub heard: Option<Heard>,
+    /// For each watched variable.
     pub steps: Vec<Steps>,
+    pub changes: Vec<Change>,
+    pub tap: Option<Tap>,
     pub end: Option<(End, Play)>,
+    /// Whether a life was lost, or what is to be avoided came about, in the last frame.
+    pub is_fatal: bool,
 }
 
 struct Episode<'a, 'b> {
     player: &'a mut Player<'b>,
     known: &'a Knowledge,
     start: &'a State,
-    listener: Listener,
-    holds: Vec<(Hold, Option<Choice>)>,
-    frames: u32,
-    last_discovery: u32,
-    /// Each with the frame in which it came.
-    sightings: Vec<(u32, usize, Sighting)>,
+    listener: Option<Listener>,
+    lookout: Lookout<'a>,
+    outcome: Outcome,
+    /// The frame at which it ends, unless there is a discovery first.
+    deadline: u32,
+    has_discovered: bool,
+    /// The frame in which the hold began, or the tracked values last changed.
+    moved_at: u32,
+    /// The frame of each sighting.
+    sighted_at: Vec<u32>,
     seen: FxHashSet<CellId>,
     states: usize,
-    tracked: Box<[i64]>,
-    values: Vec<u8>,
-    steps: Vec<Steps>,
-    milestone: i64,
-    positions: Vec<i64>,
-    best_score: Option<i64>,
 }
 
+/// An episode that shows signs of new code is played again to be listened to.
 pub fn play(player: &mut Player, known: &Knowledge, plan: &Plan) -> Result<Outcome> {
-    let start = &*known.archive.cells[plan.source].state;
-    player.return_to(start);
-    let ram = player.machine.ram();
+    if !plan.listens {
+        let outcome = play_once(player, known, plan, None)?;
+        let is_new_value = |sighting: &Sighting| {
+            matches!(sighting.id, CellId::Value(..)) && sighting.state.is_some()
+        };
+        let has_news = matches!(outcome.end, Some((End::Alarm(_) | End::Goal, _)))
+            || outcome.sightings.iter().any(is_new_value)
+            || known.listening.shows_news(player.machine.ram());
+        if !has_news {
+            return Ok(outcome);
+        }
+    }
+    play_once(player, known, plan, Some(known.listening.listener()))
+}
+
+fn play_once(
+    player: &mut Player,
+    known: &Knowledge,
+    plan: &Plan,
+    listener: Option<Listener>,
+) -> Result<Outcome> {
+    let source = &known.archive.cells[plan.source];
+    player.return_to(&source.state);
+    let (lookout, before) =
+        (Lookout::new(known, player, source.age)?, known.read_variables(player));
     let mut episode = Episode {
-        tracked: tracked_values(player)?,
-        values: known.noticing.variables.iter().map(|&offset| ram[offset as usize]).collect(),
-        steps: vec![Steps::default(); known.noticing.variables.len()],
-        milestone: known.archive.cells[plan.source].milestone,
-        positions: known.positions.found.iter().map(|position| position.read(ram)).collect(),
         player,
         known,
-        start,
-        listener: known.noticing.listener(),
-        holds: Vec::new(),
-        frames: 0,
-        last_discovery: 0,
-        sightings: Vec::new(),
+        start: &source.state,
+        listener,
+        outcome: Outcome { tracked: lookout.tracked.clone(), ..Outcome::default() },
+        lookout,
+        deadline: plan.patience,
+        has_discovered: false,
+        moved_at: 0,
+        sighted_at: Vec::new(),
         seen: FxHashSet::default(),
         states: 0,
-        best_score: known.best_score,
     };
-    let end = episode.run(plan)?.map(|end| (end, episode.play()));
-    let Episode { player, listener, holds, frames, sightings, steps, .. } = episode;
-    let is_avoided = matches!(end, Some((End::Avoided, _)));
-    let judge = |(frame, hold, sighting): (u32, usize, Sighting)| {
-        let is_within = |most| is_avoided && frames - frame < most;
-        let state = sighting.state.filter(|_| !is_within(DOOMED_FRAMES));
-        (hold, Sighting { state, is_risky: is_within(RISKY_FRAMES), ..sighting })
-    };
-    let hearsay = known.noticing.summarize(listener, &player.machine);
-    Ok(Outcome {
-        frames,
-        sightings: sightings.into_iter().map(judge).collect(),
-        holds,
-        hearsay,
-        steps,
-        end,
-    })
-}
-
-pub fn tracked_values(player: &Player) -> Result<Box<[i64]>> {
-    player.aims.track.iter().map(|expr| expr.value(&player.machine)).collect()
+    let end = episode.run(plan, matches!(source.id, CellId::Tracked(..)))?;
+    if let (Style::Tap(tap), None, false) = (plan.style, &end, episode.outcome.is_fatal) {
+        let after = known.read_variables(episode.player);
+        episode.outcome.tap = Some(Tap { key: tap.keys, before, after });
+    }
+    Ok(episode.finish(end))
 }
 
 impl Episode<'_, '_> {
-    fn run(&mut self, plan: &Plan) -> Result<Option<End>> {
-        let mut random = Rng::with_seed(plan.seed);
-        let mut taps = plan.tap.map(|tap| {
-            let rest = Hold { keys: KeySet::NONE, ..tap };
-            let is_resting = self.player.machine.keys().is_empty();
-            [rest, tap, rest].into_iter().skip(is_resting.into())
-        });
-        loop {
-            let (hold, choice) = match taps.as_mut().map(Iterator::next) {
-                Some(None) => return Ok(None),
-                Some(Some(hold)) => (hold, None),
-                None => {
-                    let (hold, choice) = self.known.moves.choose(&mut random);
-                    (hold, Some(choice))
-                }
-            };
-            self.holds.push((Hold { frames: 0, ..hold }, choice));
+    /// Play on the map ends when it leaves the map, as by losing a life.
+    fn run(&mut self, plan: &Plan, is_on_map: bool) -> Result<Option<End>> {
+        let (moves, mut random) = (&self.known.moves, Rng::with_seed(plan.seed));
+        let most_stalled = random.choice(STALLED_FRAMES).filter(|_| plan.style == Style::Roam);
+        while let Some(hold) = moves.next(
+            plan.style,
+            &self.outcome.holds,
+            self.player.machine.keys(),
+            std::mem::take(&mut self.has_discovered),
+            &mut random,
+        ) {
+            self.outcome.holds.push(Hold { frames: 0, ..hold });
+            self.moved_at = self.outcome.frames;
             for _ in 0..hold.frames {
-                let is_bored = taps.is_none() && self.frames - self.last_discovery >= plan.patience;
-                if is_bored || self.frames == plan.most_frames || self.states >= MOST_STATES {
+                if !hold.keys.is_empty()
+                    && Some(self.outcome.frames - self.moved_at) == most_stalled
+                {
+                    break;
+                }
+                let is_full = self.states >= MOST_STATES && !matches!(plan.style, Style::Tap(_));
+                if is_full || self.outcome.frames >= self.deadline.min(plan.most_frames) {
+                    return Ok(None);
+                } else if let Some(end) = self.run_frame(hold.keys)? {
+                    return Ok(Some(end));
+                } else if is_on_map && self.lookout.tracked.is_empty() {
+                    self.outcome.is_fatal = true;
                     return Ok(None);
                 }
-                let known_code = self.listener.new_code.len();
-                let end = self.player.run_frame(hold.keys, Some(&mut self.listener))?;
-                self.frames += 1;
-                self.holds.last_mut().into_iter().for_each(|(hold, _)| hold.frames += 1);
-                if end.is_some() {
-                    return Ok(end);
-                }
-                self.look(known_code)?;
             }
         }
+        Ok(None)
+    }
+
+    fn run_frame(&mut self, keys: KeySet) -> Result<Option<End>> {
+        let known_code = self.listener.as_ref().map_or(0, |it| it.new_code.len());
+        let listener = self.listener.as_mut().map(|it| it as &mut dyn Observer);
+        let end = self.player.run_frame(keys, listener)?;
+        self.outcome.frames += 1;
+        self.outcome.holds.last_mut().into_iter().for_each(|hold| hold.frames += 1);
+        if end.is_none() {
+            let frame = self.start.play.frames() + u64::from(self.outcome.frames);
+            let code = self.listener.as_ref().map_or(&[][..], |it| &it.new_code[known_code..]);
+            let entered = self.lookout.cells_entered(self.player, frame, code)?;
+            self.sight(entered);
+            if self.lookout.has_moved() {
+                self.moved_at = self.outcome.frames;
+            }
+        }
+        Ok(end)
     }
 
     fn play(&self) -> Play {
-        self.start.play.then(&self.holds.iter().map(|&(hold, _)| hold).collect::<Vec<_>>())
+        self.start.play.then(&self.outcome.holds)
     }
 
-    /// Notes the cells that the last frame has come into.
-    fn look(&mut self, known_code: usize) -> Result<()> {
-        let mut entered = Vec::new();
-        if self.player.aims.track.is_empty() {
-            let code = self.listener.new_code[known_code..].iter();
-            let new = code.filter(|place| !self.known.noticing.code.contains(place));
-            entered.extend(new.min().map(|place| CellId::Code(place.key())));
-            entered.extend(changed_values(
-                self.known,
-                &mut self.values,
-                &mut self.steps,
-                &self.player.machine,
-            ));
-            for (position, last) in self.known.positions.found.iter().zip(&mut self.positions) {
-                let now = position.read(self.player.machine.ram());
-                if std::mem::replace(last, now) != now {
-                    entered.push(CellId::Tracked([self.milestone, now].into()));
-                }
-            }
-        } else {
-            let tracked = tracked_values(self.player)?;
-            if tracked != self.tracked {
-                self.tracked.clone_from(&tracked);
-                entered.push(CellId::Tracked(tracked));
-            }
-        }
-        let score = self.player.score()?;
-        if score > self.best_score {
-            self.best_score = score;
-            entered.extend(score.map(CellId::Score));
-        }
-        let (archive, frames) =
-            (&self.known.archive, self.start.play.frames() + u64::from(self.frames));
-        let mut state = None;
+    /// Notes the cells that are new to this episode, with the present state for those that want it.
+    fn sight(&mut self, mut entered: Vec<CellId>) {
+        let (archive, frame) = (&self.known.archive, self.outcome.frames);
+        let (frames, mut state) = (self.start.play.frames() + u64::from(frame), None);
+        entered.retain(|id| self.seen.insert(id.clone()));
         for id in entered {
-            let is_first = self.seen.insert(id.clone());
-            let is_wanted = is_first
-                && match id {
-                    CellId::Tracked(_) => archive.wants(&id, frames),
-                    _ => archive.is_new(&id),
-                };
-            if is_wanted && archive.is_new(&id) {
-                self.last_discovery = self.frames;
+            let is_new = archive.is_new(&id);
+            let is_wanted =
+                is_new || matches!(id, CellId::Tracked(..)) && archive.wants(&id, frames);
+            if is_new {
+                let patience = if id.is_late() { LATE_PATIENCE_FRAMES } else { PATIENCE_FRAMES };
+                (self.deadline, self.has_discovered) = (self.deadline.max(frame + patience), true);
             }
             if is_wanted && state.is_none() {
                 self.states += 1;
                 state = Some(Arc::new(self.player.keep(self.play())));
             }
-            if is_first || matches!(id, CellId::Tracked(_)) {
-                let state = state.clone().filter(|_| is_wanted);
-                let sighting = Sighting { id, state, is_risky: false };
-                self.sightings.push((self.frames, self.holds.len() - 1, sighting));
-            }
+            let state = state.clone().filter(|_| is_wanted);
+            self.outcome.sightings.push(Sighting {
+                id,
+                state,
+                age: self.lookout.age,
+                is_risky: false,
+            });
+            self.sighted_at.push(frame);
         }
-        Ok(())
     }
-}
 
-/// The values that variables have just taken, but for common ones. Of those that are new, only a
-/// few are given: those of the variables with the fewest.
-fn changed_values(
-    known: &Knowledge,
-    values: &mut [u8],
-    steps: &mut [Steps],
-    machine: &Machine,
-) -> Vec<CellId> {
-    let (ram, mut rare, mut new) = (machine.ram(), Vec::new(), Vec::new());
-    for ((&offset, last), steps) in known.noticing.variables.iter().zip(values).zip(steps) {
-        let value = ram[offset as usize];
-        if *last != value {
-            steps.count(std::mem::replace(last, value), value);
-            let id = CellId::Value(offset, value);
-            match known.archive.cell(&id) {
-                Some(cell) if cell.visits < COMMON_VISITS => rare.push(id),
-                None if known.archive.is_new(&id) => {
-                    new.push((known.noticing.values_of(offset), id))
-                }
-                _ => {}
-            }
+    fn finish(mut self, end: Option<End>) -> Outcome {
+        self.outcome.is_fatal |= matches!(end, Some(End::Avoided));
+        self.outcome.end = end.map(|end| (end, self.play()));
+        let Self { player, known, listener, lookout, mut outcome, sighted_at, .. } = self;
+        (outcome.steps, outcome.changes) = (lookout.steps, lookout.changes);
+        outcome.heard = listener.map(|listener| known.listening.sum_up(listener, &player.machine));
+        for (sighting, frame) in outcome.sightings.iter_mut().zip(sighted_at) {
+            // What follows a lost life is still worth a look, unless the author says not.
+            let minds = outcome.end.is_some() || matches!(sighting.id, CellId::Tracked(..));
+            let is_within = |most| outcome.is_fatal && minds && outcome.frames - frame < most;
+            sighting.state.take_if(|_| is_within(DOOMED_FRAMES));
+            sighting.is_risky = is_within(RISKY_FRAMES);
         }
+        outcome
     }
-    new.sort_by_key(|&(values, _)| values);
-    rare.extend(new.into_iter().take(MOST_VALUES_A_FRAME).map(|(_, id)| id));
-    rare
 }

@@ -4,17 +4,23 @@
 //! from them at random: the method of Go-Explore (Ecoffet and others, 2021).
 
 mod archive;
+mod bearings;
 mod episode;
 mod findings;
+mod knowledge;
+mod listening;
+mod lookout;
 mod moves;
-mod noticing;
+mod planning;
 mod play;
 mod player;
-mod positions;
+mod priority;
+mod probing;
 mod search;
 mod shrinking;
 mod survey;
 mod tracking;
+mod variables;
 mod weights;
 
 use anyhow::{Result, ensure};

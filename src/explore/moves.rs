@@ -1,4 +1,4 @@
-//! Which keys to hold next, and for how long. What has led to discoveries is tried more.
+//! Which keys to hold next, and for how long. The keys that the game answers are tried most.
 
 use fastrand::Rng;
 
@@ -17,34 +17,41 @@ const USUAL_CHORDS: [(&str, f64); 4] = [
 /// ESC, and CAPS SHIFT with SPACE, are left out: they would only break into BASIC.
 const OTHER_KEYS: &str = "0123456789bcdefghijklnrstuvwxyz";
 const OTHER_KEY_WEIGHT: f64 = 0.5;
-/// How much of the time no key is down, at first.
-const RESTING_SHARE: f64 = 0.1;
+/// How much of the time no key is down.
+const RESTING_SHARE: f64 = 0.05;
+/// Once probes have shown which keys the game answers, this share of play is with those.
+const ANSWERED_SHARE: f64 = 0.85;
+/// What is left of the answers to a key after another probe that had some.
+const ANSWER_MEMORY: f64 = 0.75;
 
 /// The shortest hold of each class. The longest is twice that.
-const HOLD_FRAMES: [u32; 5] = [3, 6, 12, 24, 48];
-/// A choice is judged as if it had already been played for this long, with average success.
-const BENEFIT_OF_DOUBT_FRAMES: f64 = 300.0;
-/// What is left of a record after each round. A menu wants other keys than the game behind it.
-const MEMORY: f64 = 0.97;
-/// No choice falls below this part of its first weight.
-const LEAST_FAVOUR: f64 = 0.1;
+const HOLD_FRAMES: [u32; 6] = [3, 5, 11, 22, 43, 86];
+/// How often keys that have made a discovery stay down for another hold, and how often the next
+/// keys join those that are down.
+const PERSISTENCE: f64 = 0.4;
+const JOINING: f64 = 0.1;
+const MOST_KEYS_DOWN: u32 = 3;
 
-#[derive(Clone, Copy, Default)]
-struct Record {
-    frames: f64,
-    discoveries: f64,
+/// How an episode is played.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// Keys at random.
+    Wander,
+    /// Keys at random, each for as long as it moves the player over the map.
+    Roam,
+    /// The same keys throughout, or none.
+    Lean,
+    /// The same keys, again and again.
+    Drum,
+    /// This, once, between two rests as long.
+    Tap(Hold),
 }
 
-/// A chord and a length, by their places in the lists.
-#[derive(Clone, Copy)]
-pub struct Choice(usize, usize);
-
 pub struct Moves {
-    chords: Vec<(KeySet, f64)>,
-    chord_records: Vec<Record>,
-    length_records: [Record; HOLD_FRAMES.len()],
-    chord_weights: Vec<f64>,
-    length_weights: Vec<f64>,
+    /// Each with its weight.
+    chords: (Vec<KeySet>, Vec<f64>),
+    /// Each key by itself, with how surely the game answers it.
+    answers: (Vec<KeySet>, Vec<f64>),
 }
 
 impl Moves {
@@ -67,54 +74,75 @@ impl Moves {
                 ))
             }));
         }
-        let all: f64 = chords.iter().map(|&(_, weight)| weight).sum();
-        chords.push((KeySet::NONE, (all * RESTING_SHARE).max(1.0)));
-        let mut moves = Self {
-            chord_records: vec![Record::default(); chords.len()],
-            chords,
-            length_records: Default::default(),
-            chord_weights: Vec::new(),
-            length_weights: Vec::new(),
-        };
-        moves.end_round();
-        moves
-    }
-
-    pub fn choose(&self, random: &mut Rng) -> (Hold, Choice) {
-        let (chord, length) =
-            (pick(&self.chord_weights, random), pick(&self.length_weights, random));
-        let frames = random.u32(HOLD_FRAMES[length]..2 * HOLD_FRAMES[length]);
-        (Hold { keys: self.chords[chord].0, frames }, Choice(chord, length))
-    }
-
-    /// Each key by itself, for trying them all in turn.
-    pub fn single_keys(&self) -> Vec<KeySet> {
-        self.chords.iter().map(|&(keys, _)| keys).filter(|keys| keys.0.count_ones() == 1).collect()
-    }
-
-    pub fn learn(&mut self, Choice(chord, length): Choice, frames: u32, discoveries: u32) {
-        for record in [&mut self.chord_records[chord], &mut self.length_records[length]] {
-            record.frames += f64::from(frames);
-            record.discoveries += f64::from(discoveries);
+        let is_single = |chord: &KeySet| chord.0.count_ones() == 1 || keys.contains(chord);
+        let singles = chords.iter().filter(|(chord, _)| is_single(chord));
+        Self {
+            answers: singles.map(|&(key, _)| (key, 0.0)).unzip(),
+            chords: chords.into_iter().unzip(),
         }
     }
 
-    pub fn end_round(&mut self) {
-        let first_weights = self.chords.iter().map(|&(_, weight)| weight);
-        self.chord_weights = weights(&mut self.chord_records, first_weights);
-        self.length_weights = weights(&mut self.length_records, std::iter::repeat(1.0));
+    fn chord(&self, random: &mut Rng) -> KeySet {
+        let (keys, answers) = &self.answers;
+        if random.f64() < RESTING_SHARE {
+            KeySet::NONE
+        } else if random.f64() < ANSWERED_SHARE && answers.iter().any(|&answer| answer > 0.0) {
+            let (first, mut others) = (pick(answers, random), answers.clone());
+            others[first] = 0.0;
+            let has_second = random.bool() && others.iter().any(|&answer| answer > 0.0);
+            keys[first] | keys[if has_second { pick(&others, random) } else { first }]
+        } else {
+            self.chords.0[pick(&self.chords.1, random)]
+        }
     }
-}
 
-fn weights(records: &mut [Record], first_weights: impl Iterator<Item = f64>) -> Vec<f64> {
-    let total = |of: fn(&Record) -> f64| records.iter().map(of).sum::<f64>() + 1.0;
-    let mean = total(|record| record.discoveries) / total(|record| record.frames);
-    let weigh = |(record, first): (&mut Record, f64)| {
-        let favour = (record.discoveries / mean + BENEFIT_OF_DOUBT_FRAMES)
-            / (record.frames + BENEFIT_OF_DOUBT_FRAMES);
-        *record =
-            Record { frames: record.frames * MEMORY, discoveries: record.discoveries * MEMORY };
-        first * (favour * favour).max(LEAST_FAVOUR)
-    };
-    records.iter_mut().zip(first_weights).map(weigh).collect()
+    /// What follows `last`, the holds so far, when `down` are down. `has_discovered` is of the last.
+    pub fn next(
+        &self,
+        style: Style,
+        last: &[Hold],
+        down: KeySet,
+        has_discovered: bool,
+        random: &mut Rng,
+    ) -> Option<Hold> {
+        let lengths = match style {
+            Style::Drum => &HOLD_FRAMES[..2],
+            Style::Roam => &HOLD_FRAMES[1..],
+            _ => &HOLD_FRAMES,
+        };
+        let shortest = lengths[random.usize(..lengths.len())];
+        let frames = random.u32(shortest..2 * shortest);
+        let fresh = self.chord(random);
+        let keys = match (style, last) {
+            (Style::Tap(tap), _) => {
+                let rest = Hold { keys: KeySet::NONE, ..tap };
+                return [rest, tap, rest].get(last.len()).copied();
+            }
+            (Style::Drum, [.., before, _]) => return Some(*before),
+            (Style::Drum, [only]) => return Some(Hold { keys: KeySet::NONE, ..*only }),
+            (Style::Lean, [_, ..]) => down,
+            (Style::Lean, []) if random.bool() => down,
+            _ if has_discovered && random.f64() < PERSISTENCE => down,
+            (Style::Wander, _)
+                if random.f64() < JOINING && (down | fresh).0.count_ones() <= MOST_KEYS_DOWN =>
+            {
+                down | fresh
+            }
+            _ => fresh,
+        };
+        Some(Hold { keys, frames })
+    }
+
+    /// Each key by itself, for trying them all in turn.
+    pub fn single_keys(&self) -> impl Iterator<Item = KeySet> {
+        self.answers.0.iter().copied()
+    }
+
+    /// Takes in the keys that a probe found answered.
+    pub fn learn_answers(&mut self, keys: &[KeySet]) {
+        let (all, answers) = &mut self.answers;
+        for (key, answer) in all.iter().zip(answers).filter(|_| !keys.is_empty()) {
+            *answer = *answer * ANSWER_MEMORY + f64::from(keys.contains(key));
+        }
+    }
 }

@@ -69,6 +69,12 @@ impl<'a> Player<'a> {
         self.watchdog.clone_from(&state.watchdog);
     }
 
+    /// Leaves the player fit only to return to a state.
+    pub fn ram_at(&mut self, state: &State) -> &[u8] {
+        self.machine.return_to(&state.checkpoint);
+        self.machine.ram()
+    }
+
     /// Runs a frame with these keys down. The observer must never ask to stop.
     pub fn run_frame(
         &mut self,
@@ -87,14 +93,9 @@ impl<'a> Player<'a> {
     }
 
     /// Plays some holds again, to record the code that they run.
-    pub fn record(
-        &mut self,
-        start: &State,
-        holds: impl Iterator<Item = Hold>,
-        recorder: &mut Recorder,
-    ) {
+    pub fn record(&mut self, start: &State, holds: &[Hold], recorder: &mut Recorder) {
         self.return_to(start);
-        for Hold { keys, frames } in holds {
+        for &Hold { keys, frames } in holds {
             self.machine.set_keys(keys);
             for _ in 0..frames {
                 recorder.watch(&mut self.machine, None, |machine, it| machine.run(Ticks::MAX, it));

@@ -98,15 +98,20 @@ pub fn sights(player: &Player, cells: &[Cell]) -> Result<Vec<Sight>> {
         let Some(picture) = look_ahead(&mut player, &cell.state, SETTLING_FRAMES)? else {
             continue;
         };
-        if sights.len() < MOST_PLACES && sights.iter().all(|known| differ(&known.picture, picture))
-        {
-            let tracked =
-                if let CellId::Tracked(values) = &cell.id { values.to_vec() } else { Vec::new() };
+        if sights.iter().all(|known| differ(&known.picture, picture)) {
+            let tracked = if let CellId::Tracked(values, _) = &cell.id {
+                values.to_vec()
+            } else {
+                Vec::new()
+            };
             sights.push(Sight {
                 picture: picture.clone(),
                 frames: cell.state.play.frames(),
                 tracked,
             });
+        }
+        if sights.len() == MOST_PLACES {
+            break;
         }
     }
     Ok(sights)

@@ -51,6 +51,32 @@ fn with_no_hints_it_opens_a_lock_of_ten_keys_and_writes_the_shortest_way() {
 }
 
 #[test]
+fn with_no_hints_it_overflows_a_counter_and_a_stack() {
+    let counter =
+        "rr c\n ret nc\n ld hl,count\n inc (hl)\n bit 6,(hl)\n ret z\n rst 0\ncount: db 0";
+    let leak = "rr c\n ret nc\n pop de\n ld hl,-1000\n add hl,sp\n ld sp,hl\n push de
+ ld a,h\n cp $70\n ret nc\n rst 0";
+    for pass in [counter, leak] {
+        let (_, json) = explore(&game(pass), &["--frames", "60000"]);
+        first_finding(&json, "crash");
+    }
+}
+
+#[test]
+fn it_waits_at_the_start_for_a_way_that_opens_only_to_those_who_come_late() {
+    // Q moves `x` on by one in four frames. From 1 to 19 it cannot stop, and 19 is deadly at first.
+    let folder = game(
+        "ld hl,(time)\n inc hl\n ld (time),hl\n ld a,l\n and 3\n ret nz\n ld a,(held)\n and 1
+ ld de,x\n ex de,hl\n or (hl)\n ret z\n inc (hl)\n ld a,(hl)\n cp 19\n ret nz\n ld a,d\n cp 2\n ret nc
+ ld hl,dead\n inc (hl)\n ret\ntime: dw 0\nx: db 0\ndead: db 0",
+    );
+    let aims = ["--track", "byte(x)", "--avoid", "byte(dead)", "--until", "byte(x) == 20"];
+    let (_, json) = explore(&folder, &[&aims[..], &["--keys", "q", "--frames", "300000"]].concat());
+    first_finding(&json, "goal");
+    assert!(json["findings"][0]["frames"].as_u64() >= Some(512), "{json}");
+}
+
+#[test]
 fn the_same_seed_gives_the_same_findings_with_any_number_of_jobs() {
     let folder = game(WALK);
     let [one, three] = ["1", "3"].map(|jobs| {
@@ -81,7 +107,16 @@ fn a_goal_is_reached_round_what_is_avoided_and_its_script_passes() {
 fn guards_and_paths_in_the_opening_lines_go_into_the_script() {
     let folder = game(WALK);
     folder.write("my guards.inc", "always byte(x) > 97");
-    let options = ["-e", "include \"my guards.inc\"", "--machine", "zx128", "--frames", "8000"];
+    let options = [
+        "-e",
+        "include \"my guards.inc\"",
+        "--machine",
+        "zx128",
+        "--frames",
+        "8000",
+        "--keys",
+        "q w",
+    ];
     let (ran, json) = explore(&folder, &options);
     ran.assert_status(1);
     let script = first_finding(&json, "guard");
