@@ -18,6 +18,8 @@ const PITCH: RangeInclusive<f32> = 0.85..=1.4;
 const LEEWAY: f32 = 0.3;
 /// Letters fall apart, run into the scenery or dip below the line, but no more than this in a row.
 const MOST_MISSING: usize = 2;
+/// No row of a picture holds more characters.
+const LONGEST_ROW: usize = 128;
 
 /// What a row loses for each of the text's letters, found or not. Chance makes up about that much.
 const TOLL: f32 = 0.1;
@@ -46,12 +48,14 @@ impl Lettering {
         let is_telling =
             |character: char| character.is_alphanumeric() && !STROKES.contains(character);
         let (has_telling, mut least_column) = (line.contains(is_telling), 0.0);
-        let letters = line.chars().enumerate().filter_map(|(column, character)| {
-            let look = Sketch::mean(&looks_of(character)).normalised();
-            let letter = Letter { column: column as f32, least_column, look };
-            least_column += if is_telling(character) { 1.0 } else { 0.5 };
-            (if has_telling { is_telling(character) } else { character != ' ' }).then_some(letter)
-        });
+        let letters =
+            line.chars().take(LONGEST_ROW).enumerate().filter_map(|(column, character)| {
+                let look = Sketch::mean(&looks_of(character)).normalised();
+                let letter = Letter { column: column as f32, least_column, look };
+                least_column += if is_telling(character) { 1.0 } else { 0.5 };
+                (if has_telling { is_telling(character) } else { character != ' ' })
+                    .then_some(letter)
+            });
         let alphabet = ('0'..='z').filter(char::is_ascii_alphanumeric).flat_map(&looks_of);
         Self { letters: letters.collect(), typical: Sketch::mean(&Vec::from_iter(alphabet)) }
     }
