@@ -1,6 +1,7 @@
 # `make play` and `make test` need only Rust and make: they install what else they lack.
 
 SUITES := $(or $(BEAMSTEP_SUITES),../shared/suites)
+CARGO_TEST := cargo test --locked --workspace --exclude beamstep-fuzz
 BEAMSTEP := cargo run --quiet --locked --release --
 
 WINDOWS := x86_64-pc-windows-gnu
@@ -34,30 +35,42 @@ else \
 fi
 endef
 
-.PHONY: play test cross wine dist vsix corpus bench firmware corpus-folder
+# Cargo counts the cores for itself, and must not take `-j` for its own limit.
+unexport MAKEFLAGS MFLAGS
+
+.PHONY: play test test-programs rust-tests other-checks lint cross wine dist vsix corpus bench firmware corpus-folder
 
 play: firmware
 	$(call need,$(WINDOW_PACKAGES))
 	$(BEAMSTEP) examples/tiles/tiles.tap
 
+# Each stage leaves a core idle at times, so another job runs beside it.
+test:
+	$(call need,$(BUILD_PACKAGES) $(WINDOW_PACKAGES) $(TEST_PACKAGES) $(NODE_PACKAGES))
+	@$(MAKE) --no-print-directory -j2 test-programs $(EXTENSION)/node_modules
+	@$(MAKE) --no-print-directory -j2 rust-tests other-checks
+
 # The tests' own build fetches the firmware, which saves a release build.
-test: $(EXTENSION)/node_modules
-	$(call need,$(BUILD_PACKAGES) $(WINDOW_PACKAGES) $(TEST_PACKAGES))
-	cargo fmt --check
-	cargo clippy --locked --all-targets --all-features -- -D warnings
-	cargo clippy --locked --all-targets --no-default-features -- -D warnings
-	cargo fmt --check --manifest-path fuzz/Cargo.toml
-	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
-	$(MAKE) -C examples lint
-	cargo test --locked --no-run
-	$(or $(CARGO_TARGET_DIR),target)/debug/beamstep roms fetch
-	cargo test --locked
-	npm --prefix $(EXTENSION) test
+test-programs:
+	$(CARGO_TEST) --no-run
+	$(BUILT)/debug/beamstep roms fetch
+
+rust-tests:
+	$(CARGO_TEST)
 	@if [ -d "$(SUITES)" ]; then \
-	  cargo test --locked --release --test suites -- --ignored; \
+	  $(CARGO_TEST) --test suites -- --ignored; \
 	else \
 	  echo "$(SUITES) is absent, so the public suites stay ignored."; \
 	fi
+
+other-checks: lint
+	npm --prefix $(EXTENSION) test
+
+lint:
+	cargo fmt --all --check
+	$(MAKE) -C examples lint
+	cargo clippy --quiet --locked --all-targets --all-features -- -D warnings
+	cargo clippy --quiet --locked --workspace --all-targets --no-default-features -- -D warnings
 
 cross:
 	$(call need,$(BUILD_PACKAGES) shellcheck)

@@ -8,7 +8,8 @@ mod single_step;
 use std::path::PathBuf;
 
 fn suite_path(name: &str) -> PathBuf {
-    let beside_project = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/suites");
+    let beside_project =
+        || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../shared/suites");
     std::env::var_os("BEAMSTEP_SUITES").map_or_else(beside_project, PathBuf::from).join(name)
 }
 
