@@ -14,7 +14,7 @@ use super::moves::Style;
 use super::play::{Hold, Play};
 use super::player::{End, Player, State};
 use super::probing::Tap;
-use super::variables::{Change, Steps};
+use super::variables::{Change, Steps, Variable};
 use crate::common::{KeySet, Observer};
 
 /// A state this soon before a death is past saving, and one this soon may be.
@@ -79,7 +79,8 @@ pub fn play(player: &mut Player, known: &Knowledge, plan: &Plan) -> Result<Outco
     if !plan.listens {
         let outcome = play_once(player, known, plan, None)?;
         let is_new_value = |sighting: &Sighting| {
-            matches!(sighting.id, CellId::Value(..)) && sighting.state.is_some()
+            let CellId::Value(offset, _) = sighting.id else { return false };
+            sighting.state.is_some() && known.variables.get(offset).is_some_and(Variable::is_slow)
         };
         let has_news = matches!(outcome.end, Some((End::Alarm(_) | End::Goal, _)))
             || outcome.sightings.iter().any(is_new_value)

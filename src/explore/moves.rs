@@ -17,8 +17,11 @@ const USUAL_CHORDS: [(&str, f64); 4] = [
 /// ESC, and CAPS SHIFT with SPACE, are left out: they would only break into BASIC.
 const OTHER_KEYS: &str = "0123456789bcdefghijklnrstuvwxyz";
 const OTHER_KEY_WEIGHT: f64 = 0.5;
+/// Pairs that seldom do anything together, and how often they are let by.
+const OPPOSITES: &str = "o+p q+a z+x left+right up+down joy.left+joy.right joy.up+joy.down";
+const OPPOSITES_SHARE: f64 = 0.25;
 /// How much of the time no key is down.
-const RESTING_SHARE: f64 = 0.05;
+const RESTING_SHARE: f64 = 0.04;
 /// Once probes have shown which keys the game answers, this share of play is with those.
 const ANSWERED_SHARE: f64 = 0.85;
 /// What is left of the answers to a key after another probe that had some.
@@ -52,11 +55,13 @@ pub struct Moves {
     chords: (Vec<KeySet>, Vec<f64>),
     /// Each key by itself, with how surely the game answers it.
     answers: (Vec<KeySet>, Vec<f64>),
+    opposites: Vec<KeySet>,
 }
 
 impl Moves {
     /// `keys` alone and in pairs, or else the usual ones.
     pub fn new(keys: &[KeySet], keyboard: &Keyboard) -> Self {
+        let named = |names: &str| names.split('+').map(|name| keyboard.key(name)).collect();
         let mut chords: Vec<_> = keys.iter().map(|&key| (key, 1.0)).collect();
         for (index, &one) in keys.iter().enumerate() {
             let weight = (2.0 / (keys.len() - 1) as f64).min(1.0);
@@ -67,22 +72,29 @@ impl Moves {
             let usual =
                 usual.flat_map(|&(all, weight)| all.split(' ').map(move |one| (one, weight)));
             let others = (0..OTHER_KEYS.len()).map(|at| (&OTHER_KEYS[at..=at], OTHER_KEY_WEIGHT));
-            chords.extend(usual.chain(others).filter_map(|(names, weight)| {
-                Some((
-                    names.split('+').map(|name| keyboard.key(name)).collect::<Option<_>>()?,
-                    weight,
-                ))
-            }));
+            let all = usual.chain(others);
+            chords
+                .extend(all.filter_map(|(names, weight)| Option::zip(named(names), Some(weight))));
         }
         let is_single = |chord: &KeySet| chord.0.count_ones() == 1 || keys.contains(chord);
         let singles = chords.iter().filter(|(chord, _)| is_single(chord));
         Self {
             answers: singles.map(|&(key, _)| (key, 0.0)).unzip(),
             chords: chords.into_iter().unzip(),
+            opposites: OPPOSITES.split(' ').filter_map(named).collect(),
         }
     }
 
     fn chord(&self, random: &mut Rng) -> KeySet {
+        loop {
+            let chord = self.any_chord(random);
+            if !self.opposites.contains(&chord) || random.f64() < OPPOSITES_SHARE {
+                return chord;
+            }
+        }
+    }
+
+    fn any_chord(&self, random: &mut Rng) -> KeySet {
         let (keys, answers) = &self.answers;
         if random.f64() < RESTING_SHARE {
             KeySet::NONE

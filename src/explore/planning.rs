@@ -64,7 +64,6 @@ impl Planner {
         if known.listening.code.len() > self.code.0 {
             self.code = (known.listening.code.len(), self.rounds);
         }
-        let episodes_for_a_listen = (1 + self.rounds - self.code.1).min(MOST_EPISODES_FOR_A_LISTEN);
         let count = (ROUND_EPISODES.0 + frames / FRAMES_FOR_AN_EPISODE_MORE).min(ROUND_EPISODES.1);
         let count = count.min(frames_left.div_ceil(PATIENCE_FRAMES.into()));
         let longest = (frames / FRAMES_FOR_A_FRAME_MORE)
@@ -88,10 +87,14 @@ impl Planner {
                 style,
                 patience,
                 most_frames: (frames_left / count).min(longest) as u32,
-                listens: self.random.u64(..episodes_for_a_listen) == 0,
+                listens: self.listens(),
             }
         };
         (0..count).map(plan).collect()
+    }
+
+    fn listens(&mut self) -> bool {
+        self.random.u64(..(1 + self.rounds - self.code.1).min(MOST_EPISODES_FOR_A_LISTEN)) == 0
     }
 
     /// A tap of each key from one cell, if that is due.
@@ -122,13 +125,14 @@ impl Planner {
         } else {
             return None;
         };
+        let listens = self.listens();
         let plan = |keys| Plan {
             source,
             seed: 0,
             style: Style::Tap(Hold { keys, frames }),
             patience: 3 * frames,
             most_frames: 3 * frames,
-            listens: true,
+            listens,
         };
         Some(keys.into_iter().map(plan).collect())
     }
