@@ -151,10 +151,11 @@ impl Memory {
         self.bytes[offset] = value;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn map(&self) -> MemoryMap {
         let fitted = if self.has_second_64k { 0xFF } else { 0x0F };
-        MemoryMap { reads: self.reads.map(Page::bank), writes: self.writes.map(Page::bank), fitted }
+        let banks = |[a, b, c, d]: [Page; 4]| [a.bank(), b.bank(), c.bank(), d.bank()];
+        MemoryMap { reads: banks(self.reads), writes: banks(self.writes), fitted }
     }
 
     pub fn rom(&self, rom: Rom) -> Option<&[u8]> {

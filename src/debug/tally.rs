@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-/// As `entry(key).or_default()`, but a key that is there costs no call.
+/// As `entry(key).or_default()`, but quicker for a key that is there.
 #[inline(always)]
 pub fn update<K: Eq + Hash, V: Default, T>(
     map: &mut FxHashMap<K, V>,

@@ -176,12 +176,13 @@ impl Drawn {
         for (y, ((line, drawn), row)) in
             (PAPER.y..).zip(lines.iter().zip(&mut self.lines).zip(rows))
         {
-            let changes: [u64; COLUMNS / GROUP] = std::array::from_fn(|group| {
+            let mut changes = [0; COLUMNS / GROUP];
+            for (group, change) in changes.iter_mut().enumerate() {
                 let attributes = word(&line.attributes, group);
-                word(&line.bitmap, group) ^ word(&drawn.bitmap, group)
+                *change = word(&line.bitmap, group) ^ word(&drawn.bitmap, group)
                     | attributes ^ word(&drawn.attributes, group)
-                    | attributes & flashing
-            });
+                    | attributes & flashing;
+            }
             if changes.iter().fold(0, |any, change| any | change) == 0 {
                 continue;
             }

@@ -50,7 +50,8 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
     /// pairs in host registers.
     #[inline(always)]
     pub fn block_copy(&mut self, opcode: u8) {
-        let [mut source, mut target, mut count] = [H, D, B].map(|high| self.regs.pair(high));
+        let (mut source, mut target) = (self.regs.pair(H), self.regs.pair(D));
+        let mut count = self.regs.pair(B);
         let kept = self.regs.flags() & (SIGN | ZERO | CARRY);
         let flags = loop {
             let (value, written) = (self.read(source), target);

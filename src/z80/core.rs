@@ -1,7 +1,8 @@
 //! The CPU while it runs: its bus cycles, and what it tells an observer.
 //!
 //! Everything here is inlined into one function for each bus and probe, so that the clock, the PC
-//! and the fetch count stay in host registers.
+//! and the fetch count stay in host registers. So it keeps to plain loops: an array's `map` or
+//! `from_fn` may be left as a call.
 
 use std::hint::cold_path;
 
@@ -270,7 +271,10 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     fn follow_paging(&mut self) {
         if P::ATTACHED {
             let map = self.bus.memory_map();
-            self.probe.tell(|probe| probe.follow_paging(map));
+            self.probe.tell(
+                #[inline(always)]
+                |probe| probe.follow_paging(map),
+            );
         }
     }
 

@@ -81,19 +81,18 @@ impl<'a> Attached<'a> {
         now: u32,
     ) -> Self {
         let interests = observer.interests();
-        let focus_of = |bit: usize| {
+        let mut foci = [focus.unwrap_or(Focus::NOWHERE); _];
+        for (bit, focus) in foci.iter_mut().enumerate() {
             let kind = Interests::from_bits_retain(1 << bit);
             let kind = if kind == Interests::PUSHES { Write::interest(true) } else { kind };
             if interests.intersects(kind) {
-                Focus::EVERYWHERE
-            } else {
-                focus.unwrap_or(Focus::NOWHERE)
+                *focus = Focus::EVERYWHERE;
             }
-        };
+        }
         Self {
             interests,
             observer,
-            foci: std::array::from_fn(focus_of),
+            foci,
             stopped: false,
             origin,
             map,

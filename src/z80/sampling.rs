@@ -18,7 +18,10 @@ pub type State = u128;
 
 #[inline(always)]
 pub fn state(registers: &Registers, input: Input) -> State {
-    let bytes = u64::from_le_bytes(std::array::from_fn(|place| registers.byte(place)));
+    let mut bytes = 0;
+    for place in 0..8 {
+        bytes |= u64::from(registers.byte(place)) << (place * 8);
+    }
     State::from(bytes) | State::from(input.after) << 64 | State::from(input.value) << 80
 }
 

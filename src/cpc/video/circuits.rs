@@ -189,7 +189,7 @@ impl Video {
             y: y as i16,
             plane: Plane::Packed {
                 mode: look.mode,
-                pens: std::array::from_fn(|pen| look.pens[pen]),
+                pens: *look.pens.first_chunk().expect("the border comes last"),
             },
         }
     }

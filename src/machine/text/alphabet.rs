@@ -71,7 +71,7 @@ impl Model {
     /// The fonts whose capitals start in this part of RAM.
     pub fn fonts_in(&self, ram: &[u8], starts: Range<usize>) -> Vec<Font> {
         let starts = starts.start..starts.end.min(ram.len() - LETTERS * GLYPH_BYTES + 1);
-        let scored = with_alike_pairs(ram, starts).filter_map(|start| {
+        let scored = with_alike_pairs(ram, starts).into_iter().filter_map(|start| {
             let capitals = Capitals { ram, start };
             let kinship = capitals.are_varied().then(|| Kinship::of(&capitals.letters(b'A')));
             Some((start, kinship?.likeness(&self.capitals))).filter(|it| it.1 >= LEAST_LIKENESS)
@@ -122,7 +122,7 @@ impl Model {
 
 /// The starts that pass a quick test, which nearly all of memory fails. It goes row by row, so that
 /// neighbouring starts share their work.
-fn with_alike_pairs(ram: &[u8], starts: Range<usize>) -> impl Iterator<Item = usize> {
+fn with_alike_pairs(ram: &[u8], starts: Range<usize>) -> Vec<usize> {
     const MOST_PIXELS_FROM_E_TO_F: u32 = 16;
     let rows_apart = |pairs: &[&[u8; 2]]| {
         let mut pixels = vec![0; starts.len() + GLYPH_BYTES - 1];
@@ -137,13 +137,18 @@ fn with_alike_pairs(ram: &[u8], starts: Range<usize>) -> impl Iterator<Item = us
         pixels
     };
     let [e_to_f, alike, unlike] = [&ALIKE[..1], &ALIKE, &UNLIKE].map(rows_apart);
-    starts.clone().filter(move |start| {
-        let apart = |rows: &[u8]| -> u32 {
-            rows[start - starts.start..][..GLYPH_BYTES].iter().map(|&row| u32::from(row)).sum()
-        };
-        (1..=MOST_PIXELS_FROM_E_TO_F).contains(&apart(&e_to_f))
-            && 2 * apart(&alike) < apart(&unlike)
-    })
+    let (mut found, mut sums) = (Vec::new(), [0; 3]);
+    for row in 0..starts.len() + GLYPH_BYTES - 1 {
+        let add = |sum: u32, rows: &[u8]| sum + u32::from(rows[row]);
+        sums = [add(sums[0], &e_to_f), add(sums[1], &alike), add(sums[2], &unlike)];
+        let Some(top) = (row + 1).checked_sub(GLYPH_BYTES) else { continue };
+        if (1..=MOST_PIXELS_FROM_E_TO_F).contains(&sums[0]) & (2 * sums[1] < sums[2]) {
+            found.push(starts.start + top);
+        }
+        let drop = |sum: u32, rows: &[u8]| sum - u32::from(rows[top]);
+        sums = [drop(sums[0], &e_to_f), drop(sums[1], &alike), drop(sums[2], &unlike)];
+    }
+    found
 }
 
 /// Bytes that may be the glyphs of A to Z.

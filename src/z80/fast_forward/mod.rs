@@ -122,16 +122,16 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         let steady = self.bus.steady(input.port)?;
         let index = self.find_loop(input)?;
         let sampling = &*self.loops.known[index];
-        // Asked last, as an `IN` that is in no loop has no code to have ends.
-        let watched = || {
-            sampling.counter.is_some() && self.probe.wants(Interests::JUMPS | Interests::CALLS)
-                || self.probe.follows(sampling.code_ends())
-        };
         let repeats = sampling.repeats && self.may_skip_both(sampling.code_ends());
-        if !repeats || sampling.port_changes(input.port) & steady.decoded != 0 || watched() {
+        if !repeats || sampling.port_changes(input.port) & steady.decoded != 0 {
             return None;
         }
-
+        // A loop that counts is not only waiting, which is all that an observer could be told.
+        if sampling.counter.is_some() && self.probe.wants(Interests::JUMPS | Interests::CALLS)
+            || self.probe.follows(sampling.code_ends())
+        {
+            return None;
+        }
         let mut until = steady.until;
         if let Some(Input { port, value, .. }) = sampling.other {
             until = until.min(self.bus.steady(port).filter(|it| it.value == value)?.until);
