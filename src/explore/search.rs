@@ -18,7 +18,7 @@ use crate::common::KeySet;
 use crate::debug::coverage::Recorder;
 use crate::debug::watchdog::{Alarm, AlarmKind};
 
-/// The kept states take no more than about this, however long the search.
+/// The kept states are counted against this, however long the search. A CPC's come to 1.4 times it.
 const STATE_MEMORY_BYTES: usize = 1 << 30;
 /// A state's size beyond its RAM, with ROMs, chips and the maps that some guards keep.
 const STATE_OVERHEAD_BYTES: usize = 128 << 10;

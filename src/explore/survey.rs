@@ -41,8 +41,9 @@ pub struct Sight {
 }
 
 /// Up to `count` of the cells, evenly spread over the order in which they were found.
-fn spread(cells: &[Cell], count: usize) -> Vec<&Cell> {
-    cells.iter().step_by(cells.len().div_ceil(count).max(1)).collect()
+fn spread(cells: Vec<&Cell>, count: usize) -> Vec<&Cell> {
+    let step = cells.len().div_ceil(count).max(1);
+    cells.into_iter().step_by(step).collect()
 }
 
 pub fn scenes(player: &Player, cells: &[Cell], frames_searched: u64) -> Result<Vec<Scene>> {
@@ -70,7 +71,11 @@ pub fn scenes(player: &Player, cells: &[Cell], frames_searched: u64) -> Result<V
             pace: passes.map(|main_loop| main_loop.busy_t.mean).zip(profile.updates_per_second),
         }))
     };
-    let sample = spread(cells, count as usize).into_par_iter();
+    // Where the player can be moved is in play, and no title or unpacking.
+    let (on_map, others): (Vec<_>, _) =
+        cells.iter().partition(|cell| matches!(cell.id, CellId::Tracked(..)));
+    let sample =
+        spread(if on_map.is_empty() { others } else { on_map }, count as usize).into_par_iter();
     sample.map_init(|| player.clone(), watch).filter_map(Result::transpose).collect()
 }
 
@@ -94,7 +99,9 @@ pub fn sights(player: &Player, cells: &[Cell]) -> Result<Vec<Sight>> {
     /// A new room is drawn by then.
     const SETTLING_FRAMES: u64 = 12;
     let (mut player, mut sights) = (player.clone(), Vec::<Sight>::new());
-    for cell in spread(cells, MOST_PICTURES_TRIED) {
+    for cell in
+        spread(cells.iter().filter(|cell| !cell.id.is_late()).collect(), MOST_PICTURES_TRIED)
+    {
         let Some(picture) = look_ahead(&mut player, &cell.state, SETTLING_FRAMES)? else {
             continue;
         };
