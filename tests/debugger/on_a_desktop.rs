@@ -77,9 +77,12 @@ fn f12_makes_room_for_the_debugger_and_a_breakpoint_brings_it_back() {
 fn escape_stops_a_line_that_would_run_for_days() {
     let mut desktop = Desktop::new("us");
     desktop.open(&["--debug"]);
-    enter(&desktop, "wait 10000000");
-    desktop.keys("Escape");
-    wait_for(&desktop, "beam.frame < 10000000");
+    // On a busy computer, Escape comes in one batch with the line's last key.
+    for delay in ["0", "300"] {
+        desktop.xdotool(&["type", "wait 10000000"]).assert_status(0);
+        desktop.xdotool(&["key", "--delay", delay, "Return", "Escape"]).assert_status(0);
+        wait_for(&desktop, "beam.frame < 10000000");
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The window with the debugger in it.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -30,7 +31,7 @@ struct Listener<'a> {
     terminal: &'a mut dyn script::Host,
     host: &'a mut Host,
     /// Any other events wait here.
-    backlog: &'a mut Vec<HostEvent>,
+    backlog: &'a mut VecDeque<HostEvent>,
     is_closing: &'a mut bool,
     listened: Instant,
 }
@@ -50,8 +51,8 @@ impl script::Host for Listener<'_> {
             let is_escape = |event: &HostEvent| {
                 matches!(event, HostEvent::KeyDown { key: HostKey::Escape, .. })
             };
-            let is_stopped = news.events.iter().any(is_escape);
             self.backlog.extend(news.events);
+            let is_stopped = self.backlog.iter().any(is_escape);
             self.listened = Instant::now();
             *self.is_closing |= news.closed;
             ensure!(!is_stopped && !*self.is_closing, "stopped");

@@ -13,6 +13,7 @@ mod sizing;
 mod slot_pages;
 mod status;
 
+use std::collections::VecDeque;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
@@ -58,8 +59,8 @@ struct App<'a> {
     workbench: Workbench,
     /// The debugger has more to work out.
     is_studying: bool,
-    /// Events that came while a script line ran.
-    backlog: Vec<HostEvent>,
+    /// Events yet to be handled, among which a script line that runs for long looks for Escape.
+    backlog: VecDeque<HostEvent>,
     notices: Notices,
     canvas: drawing::Canvas,
     frame: sizing::Frame,
@@ -130,7 +131,7 @@ fn show(
         help: None,
         workbench: Workbench::default(),
         is_studying: false,
-        backlog: Vec::new(),
+        backlog: VecDeque::new(),
         notices: Notices::default(),
         canvas: drawing::Canvas::default(),
         frame,
@@ -153,8 +154,10 @@ impl App<'_> {
             let time_left = self.attend_to_remote(self.time_to_wait());
             let news = self.host.wait(time_left);
             self.canvas.is_stale |= news.exposed;
-            let events = [std::mem::take(&mut self.backlog), news.events].concat();
-            events.into_iter().for_each(|event| self.handle(event));
+            self.backlog.extend(news.events);
+            while let Some(event) = self.backlog.pop_front() {
+                self.handle(event);
+            }
             if news.closed {
                 break;
             }
