@@ -100,8 +100,7 @@ fn play_once(
 ) -> Result<Outcome> {
     let source = &known.archive.cells[plan.source];
     player.return_to(&source.state);
-    let (lookout, before) =
-        (Lookout::new(known, player, source.age)?, known.read_variables(player));
+    let lookout = Lookout::new(known, player, source.age)?;
     let mut episode = Episode {
         player,
         known,
@@ -118,7 +117,8 @@ fn play_once(
     };
     let end = episode.run(plan, matches!(source.id, CellId::Tracked(..)))?;
     if let (Style::Tap(tap), None, false) = (plan.style, &end, episode.outcome.is_fatal) {
-        let after = known.read_variables(episode.player);
+        let (before, after) =
+            (episode.lookout.first_values(), known.read_variables(episode.player));
         episode.outcome.tap = Some(Tap { key: tap.keys, before, after });
     }
     Ok(episode.finish(end))

@@ -140,8 +140,11 @@ impl Knowledge {
     /// `player` is left anywhere.
     pub fn end_round(&mut self, player: &mut Player) {
         self.variables.watch(self.listening.variables());
+        if !player.aims.track.is_empty() {
+            return;
+        }
         let bearings = self.bearings.reviewed(&self.variables);
-        if player.aims.track.is_empty() && bearings != self.bearings {
+        if bearings != self.bearings {
             let before = std::mem::take(&mut self.tracking);
             self.archive.retrack(|cell| {
                 let CellId::Tracked(old, _) = &cell.id else { return None };

@@ -51,6 +51,11 @@ impl<'a> Lookout<'a> {
         })
     }
 
+    /// The watched variables as they were at the start.
+    pub fn first_values(&self) -> Vec<u8> {
+        self.values.iter().map(|&(first, _)| first).collect()
+    }
+
     pub fn has_moved(&self) -> bool {
         self.tracked != self.last_tracked
     }
