@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::terminal::{Terminal, say};
-use crate::script::{MOST_FRAMES, Start};
+use crate::script::{MOST_FRAMES, Start, shell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,7 +16,7 @@ Examples:
 
 /// Time the emulator, with every frame's picture and sound made and thrown away
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = shell::examples(EXAMPLES))]
 pub struct Bench {
     /// Frames to time, after the file and the lines
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_FRAMES))]

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::num::NonZeroU16;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -14,8 +14,8 @@ use serde_json::json;
 use super::terminal::{Terminal, say, say_json};
 use crate::debug::figures::{counted, grouped};
 use crate::explore::{self, Aims, Exploration, Finding, Kind, Settings};
-use crate::files::OutFolder;
-use crate::script::{Session, Start, chord};
+use crate::files::{OutFolder, write_with_folders};
+use crate::script::{Session, Start, chord, shell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,7 +27,7 @@ Examples:
 ///
 /// It starts where FILE and the -e lines leave the machine, with their guards in force.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = shell::examples(EXAMPLES))]
 #[command(mut_arg("out", |out| out.help("The folder for the findings' scripts [default: beamstep-out]").requires(Resettable::<clap::Id>::Reset)))]
 pub struct Explore {
     /// The keys to play with, alone and in pairs [default: the joystick and the usual game keys]
@@ -60,7 +60,7 @@ pub struct Explore {
     /// Write a page with the findings, the places reached and the growth over time
     #[arg(long, value_name = "F.html", value_parser = super::output_file(&["html", "htm"]))]
     report: Option<PathBuf>,
-    /// Write the lines that were reached, as an LCOV file
+    /// Write which lines and functions it ran, as an LCOV file
     #[arg(long, value_name = "FILE", value_parser = super::output_file(&["info", "lcov"]))]
     coverage: Option<PathBuf>,
     #[command(flatten)]
@@ -70,8 +70,7 @@ pub struct Explore {
 impl Explore {
     fn settings(&self, session: &Session) -> Result<Settings> {
         let parse = |option: &str, text: &String| {
-            let expr = session.expr(text).with_context(|| format!("`--{option}`"))?;
-            anyhow::Ok(expr)
+            session.expr(text).with_context(|| format!("`--{option}`"))
         };
         let one = |option, text: &Option<String>| {
             text.as_ref().map(|text| parse(option, text)).transpose()
@@ -136,7 +135,7 @@ pub fn run(arguments: Explore) -> Result<ExitCode> {
     if let Some(path) = &arguments.report {
         let page =
             super::report::explore(&exploration, &scripts, &settings, session.machine(), start);
-        super::report::save(path, &page)?;
+        write_with_folders(path, page.as_bytes())?;
     }
     let has_failed = has(Kind::Crash) || has(Kind::Guard) || missed.is_some();
     Ok(if has_failed { ExitCode::from(super::FAILED) } else { ExitCode::SUCCESS })
@@ -168,20 +167,6 @@ fn write_scripts(
     kinds.flat_map(|kind| (1..).zip(kind)).map(write).collect()
 }
 
-/// What to run to look into a finding.
-pub(super) fn command(finding: &Finding, script: &Path) -> String {
-    let start = Start { file: Some(script.into()), ..Start::default() };
-    match (&finding.alarm, finding.kind) {
-        (Some(alarm), _) => {
-            start.command_line_with(&["--debug", "--at", &alarm.moment.to_string()])
-        }
-        (_, Kind::Slowest) => {
-            start.command_line_with(&["--frames", "60"]).replacen("beamstep", "beamstep profile", 1)
-        }
-        _ => start.command_line_with(&["--debug"]),
-    }
-}
-
 fn to_text(
     exploration: &Exploration,
     scripts: &[PathBuf],
@@ -192,7 +177,7 @@ fn to_text(
     for (finding, script) in exploration.findings.iter().zip(scripts) {
         lines.push(format!("{}: {}", finding.kind.name(), finding.summary));
         lines.extend(finding.details.iter().map(|line| format!("  {line}")));
-        lines.push(format!("  {}\n", command(finding, script)));
+        lines.push(format!("  {}\n", finding.command(script)));
     }
     let end = exploration.end();
     lines.push(format!(
@@ -224,7 +209,7 @@ fn to_json(
             "summary": finding.summary,
             "details": finding.details,
             "frames": finding.frames,
-            "command": command(finding, script),
+            "command": finding.command(script),
         })
     };
     let end = exploration.end();

@@ -9,7 +9,8 @@ use super::terminal::{Terminal, say, say_json};
 use crate::common::Place;
 use crate::debug::beam::{Analysis, Cures, Kind, Report};
 use crate::debug::symbols::Names;
-use crate::script::{MOST_FRAMES, Run, Start};
+use crate::files::write_with_folders;
+use crate::script::{MOST_FRAMES, Run, Start, shell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +23,7 @@ reported, and leave it at 0.";
 
 /// Say whether a game flickers, which routine is late, and what patch cures it
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = shell::examples(EXAMPLES))]
 pub struct Flicker {
     /// Frames to analyse, after the file and the lines
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..=MOST_FRAMES))]
@@ -73,7 +74,7 @@ pub fn run(
         Report { analysis: &analysis, names: &names, cures: cures.as_ref(), replay: &replay };
     if json { say_json(&report.json()) } else { say(&report.text(None)) }?;
     if let Some(path) = page {
-        super::report::save(&path, &super::report::flicker(&report, &start))?;
+        write_with_folders(&path, super::report::flicker(&report, &start).as_bytes())?;
     }
     let fails = analysis.findings.verdict() == Some(Kind::Flicker) || report.verdict().is_none();
     Ok(if fails { ExitCode::from(super::FAILED) } else { ExitCode::SUCCESS })

@@ -24,8 +24,9 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::files::interruption::{self, Interrupted};
+use crate::script::shell;
 
-/// An expectation failed, a wait ran out, or flicker was found.
+/// The program is at fault: it crashed or flickered, or failed an expectation, a guard or a wait.
 const FAILED: u8 = 1;
 /// Bad usage, a bad file or a missing ROM.
 const REFUSED: u8 = 2;
@@ -41,13 +42,13 @@ Examples:
 
 Exit status:
   0  All is well
-  1  An expectation failed, a wait ran out, or flicker was found
+  1  The program crashed or flickered, or failed an expectation, a guard or a wait
   2  Bad usage, a bad file or a missing ROM";
 
 /// A cycle-accurate ZX Spectrum and Amstrad CPC emulator that tests games and says why they flicker
 #[derive(Parser)]
 #[command(name = "beamstep", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = EXAMPLES, max_term_width = 100)]
+#[command(after_help = shell::examples(EXAMPLES), max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -73,7 +74,7 @@ enum Command {
 impl Command {
     /// Whether it has files to finish after Ctrl-C, and watches for that. The rest just die.
     fn ends_gracefully(&self) -> bool {
-        matches!(self, Self::Run(_) | Self::Test(_) | Self::Flicker(_) | Self::Profile(_))
+        matches!(self, Self::Run(_) | Self::Test(_) | Self::Flicker(_) | Self::Profile(_) | Self::Explore(_))
     }
 
     fn run(self) -> Result<ExitCode> {

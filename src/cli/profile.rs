@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::terminal::{Terminal, say, say_json};
 use crate::debug::profile::{Baseline, Profile, Request, Routine};
 use crate::debug::symbols::did_you_mean;
-use crate::files::read_text;
-use crate::script::{MOST_FRAMES, Run, Start};
+use crate::files::{read_text, write_with_folders};
+use crate::script::{MOST_FRAMES, Run, Start, shell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +21,7 @@ Examples:
 
 /// Show where a game's time goes: by pass of its main loop, routine, line, task and scanline
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = shell::examples(EXAMPLES))]
 pub struct Profiling {
     /// Frames to profile, after the file and the lines
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..=MOST_FRAMES))]
@@ -79,7 +79,8 @@ pub fn run(arguments: Profiling) -> Result<ExitCode> {
         _ => say(&profile.text(hot)),
     }?;
     if let Some(path) = report {
-        super::report::save(&path, &super::report::profile(&profile, session.machine(), &start))?;
+        let page = super::report::profile(&profile, session.machine(), &start);
+        write_with_folders(&path, page.as_bytes())?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::ValueHint;
 
 use super::terminal::{say, tell};
-use crate::script::LineError;
+use crate::script::cause_of;
 use crate::setup::roms::{Image, MissingFirmware, Status, Store};
 
 const ACKNOWLEDGEMENT: &str = "Amstrad have kindly given their permission for the redistribution \
@@ -78,8 +78,7 @@ pub fn run(arguments: Roms) -> Result<ExitCode> {
 /// whether it has been fetched, so that the command can be tried again.
 pub fn offer_to_fetch(error: &anyhow::Error) -> Result<bool> {
     let can_ask = io::stdin().is_terminal() && io::stderr().is_terminal();
-    let cause = error.downcast_ref::<LineError>().map_or(error, |located| &located.cause);
-    if !can_ask || !cause.is::<MissingFirmware>() {
+    if !can_ask || !cause_of(error).is::<MissingFirmware>() {
         return Ok(false);
     }
     let question = "The CPC's firmware is not installed. Download it now with pip (9 MB)? [y/N] ";

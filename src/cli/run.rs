@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::terminal::Terminal;
-use crate::script::{self, MOST_FRAMES, Script, Start};
+use crate::script::{self, MOST_FRAMES, Script, Start, shell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,7 +20,7 @@ Examples:
 /// It loads FILE, runs the -e lines, runs --frames, and then writes the files that are asked for.
 /// An RZX recording plays to its end.
 #[derive(clap::Args)]
-#[command(after_help = format!("{EXAMPLES}\n\n{}", script_reference()))]
+#[command(after_help = format!("{}\n\n{}", shell::examples(EXAMPLES), script_reference()))]
 pub struct Run {
     /// Frames to run after the file and the lines
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MOST_FRAMES))]

@@ -20,7 +20,7 @@ use crate::files::OutFolder;
 use crate::script::runner::{
     Outcome, Selection, Settings, Shard, Suite, discover, github, junit, page,
 };
-use crate::script::{SharedCoverage, Target};
+use crate::script::{SharedCoverage, Target, shell};
 use crate::setup::Options;
 
 const EXAMPLES: &str = "\
@@ -34,7 +34,7 @@ Examples:
 
 /// Run every .play script under some paths, as tests
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = shell::examples(EXAMPLES))]
 pub struct Test {
     /// Scripts, or folders to search for them
     #[arg(value_name = "PATH", default_value = ".")]

@@ -96,6 +96,11 @@ impl Keyboard {
         self.keys().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, key)| key)
     }
 
+    /// The keys of a chord such as `caps+1`.
+    pub fn chord(&self, names: &str) -> Option<KeySet> {
+        names.split('+').map(|name| self.key(name)).collect()
+    }
+
     pub fn name(&self, key: Key) -> Option<&'static str> {
         self.keys().find(|&(_, known)| known == key).map(|(name, _)| name)
     }

@@ -1,10 +1,19 @@
-//! How Z80 assemblers spell names and numbers, which symbol files and expressions both follow.
+//! How names, keywords and numbers are spelt, in symbol files, scripts and expressions alike.
 
 use unicode_normalization::char::is_combining_mark;
 
 /// Whether a character can be part of a symbol, in any of the assemblers.
 pub fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || "_.@?$".contains(character) || is_combining_mark(character)
+}
+
+/// What follows `keywords`, if `text` starts with them in any letter case. A keyword does not count
+/// if the character after it `goes_on` with the word.
+pub fn after_keywords<'a>(text: &'a str, keywords: &str, goes_on: fn(char) -> bool) -> Option<&'a str> {
+    keywords.split(' ').try_fold(text, |rest, keyword| {
+        let (word, after) = rest.split_at_checked(keyword.len())?;
+        (word.eq_ignore_ascii_case(keyword) && !after.starts_with(goes_on)).then(|| after.trim_start())
+    })
 }
 
 pub fn starts_number(word: &str) -> bool {

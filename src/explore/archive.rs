@@ -109,9 +109,9 @@ impl Archive {
         Some(&self.cells[self.index_of(id)?])
     }
 
-    /// Whether a state of this cell is worth keeping, if it took `frames` to reach.
-    pub fn wants(&self, id: &CellId, frames: u64) -> bool {
-        self.is_new(id) || self.cell(id).is_some_and(|cell| cell.is_bettered_by(frames))
+    /// Whether a state that took `frames` to reach would take the place of the one that a cell has.
+    pub fn would_replace(&self, id: &CellId, frames: u64) -> bool {
+        self.cell(id).is_some_and(|cell| cell.is_bettered_by(frames))
     }
 
     /// Takes a sighting in, and gives whether its cell is new.

@@ -8,14 +8,15 @@ use rustc_hash::FxHashSet;
 
 use super::archive::{CellId, Sighting};
 use super::knowledge::Knowledge;
-use super::listening::{Heard, Listener};
+use super::listening::Listener;
 use super::lookout::Lookout;
 use super::moves::Style;
+use super::plan::{Outcome, Plan};
 use super::play::{Hold, Play};
 use super::player::{End, Player, State};
-use super::probing::Tap;
-use super::variables::{Change, Steps, Variable};
-use crate::common::{KeySet, Observer};
+use super::reach::Tripwire;
+use super::variables::Variable;
+use crate::common::{KeySet, Observer, Pair};
 
 /// A state this soon before a death is past saving, and one this soon may be.
 const DOOMED_FRAMES: u32 = 8;
@@ -28,39 +29,12 @@ const STALLED_FRAMES: [u32; 4] = [5, 12, 30, 60];
 /// It bounds the memory of a round.
 const MOST_STATES: usize = 32;
 
-pub struct Plan {
-    /// The cell to start from, by its index in the archive.
-    pub source: usize,
-    pub seed: u64,
-    pub style: Style,
-    /// It ends after this many frames with nothing new, and after this many in any case.
-    pub patience: u32,
-    pub most_frames: u32,
-    pub listens: bool,
-}
-
-#[derive(Default)]
-pub struct Outcome {
-    pub frames: u32,
-    /// At the start.
-    pub tracked: Vec<i64>,
-    pub sightings: Vec<Sighting>,
-    pub holds: Vec<Hold>,
-    pub heard: Option<Heard>,
-    /// For each watched variable.
-    pub steps: Vec<Steps>,
-    pub changes: Vec<Change>,
-    pub tap: Option<Tap>,
-    pub end: Option<(End, Play)>,
-    /// Whether a life was lost, or what is to be avoided came about, in the last frame.
-    pub is_fatal: bool,
-}
-
 struct Episode<'a, 'b> {
     player: &'a mut Player<'b>,
     known: &'a Knowledge,
     start: &'a State,
     listener: Option<Listener>,
+    tripwire: Option<Tripwire<'a>>,
     lookout: Lookout<'a>,
     outcome: Outcome,
     /// The frame at which it ends, unless there is a discovery first.
@@ -106,6 +80,7 @@ fn play_once(
         known,
         start: &source.state,
         listener,
+        tripwire: known.reach.tripwire(),
         outcome: Outcome { tracked: lookout.tracked.clone(), ..Outcome::default() },
         lookout,
         deadline: plan.patience,
@@ -116,10 +91,8 @@ fn play_once(
         states: 0,
     };
     let end = episode.run(plan, matches!(source.id, CellId::Tracked(..)))?;
-    if let (Style::Tap(tap), None, false) = (plan.style, &end, episode.outcome.is_fatal) {
-        let (before, after) =
-            (episode.lookout.first_values(), known.read_variables(episode.player));
-        episode.outcome.tap = Some(Tap { key: tap.keys, before, after });
+    if let (Style::Tap(_), None, false) = (plan.style, &end, episode.outcome.is_fatal) {
+        episode.outcome.after_tap = Some(known.variables.read(episode.player.machine.ram()));
     }
     Ok(episode.finish(end))
 }
@@ -160,8 +133,12 @@ impl Episode<'_, '_> {
 
     fn run_frame(&mut self, keys: KeySet) -> Result<Option<End>> {
         let known_code = self.listener.as_ref().map_or(0, |it| it.new_code.len());
-        let listener = self.listener.as_mut().map(|it| it as &mut dyn Observer);
-        let end = self.player.run_frame(keys, listener)?;
+        let observer: Option<&mut dyn Observer> = match (&mut self.listener, &mut self.tripwire) {
+            (Some(listener), Some(tripwire)) => Some(&mut Pair::new(listener, tripwire)),
+            (Some(listener), None) => Some(listener),
+            (None, tripwire) => tripwire.as_mut().map(|tripwire| tripwire as _),
+        };
+        let end = self.player.run_frame(keys, observer)?;
         self.outcome.frames += 1;
         self.outcome.holds.last_mut().into_iter().for_each(|hold| hold.frames += 1);
         if end.is_none() {
@@ -188,7 +165,7 @@ impl Episode<'_, '_> {
         for id in entered {
             let is_new = archive.is_new(&id);
             let is_wanted =
-                is_new || matches!(id, CellId::Tracked(..)) && archive.wants(&id, frames);
+                is_new || matches!(id, CellId::Tracked(..)) && archive.would_replace(&id, frames);
             if is_new {
                 let patience = if id.is_late() { LATE_PATIENCE_FRAMES } else { PATIENCE_FRAMES };
                 (self.deadline, self.has_discovered) = (self.deadline.max(frame + patience), true);
@@ -211,7 +188,8 @@ impl Episode<'_, '_> {
     fn finish(mut self, end: Option<End>) -> Outcome {
         self.outcome.is_fatal |= matches!(end, Some(End::Avoided));
         self.outcome.end = end.map(|end| (end, self.play()));
-        let Self { player, known, listener, lookout, mut outcome, sighted_at, .. } = self;
+        let Self { player, known, listener, tripwire, lookout, mut outcome, sighted_at, .. } = self;
+        outcome.reached = tripwire.map(|tripwire| tripwire.reached).unwrap_or_default();
         (outcome.steps, outcome.changes) = (lookout.steps, lookout.changes);
         outcome.heard = listener.map(|listener| known.listening.sum_up(listener, &player.machine));
         for (sighting, frame) in outcome.sightings.iter_mut().zip(sighted_at) {

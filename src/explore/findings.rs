@@ -1,6 +1,7 @@
 //! What a search has found, each with the shortest lines that show it again.
 
 use std::cmp::Reverse;
+use std::path::Path;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -14,7 +15,7 @@ use super::survey::{self, Scene, WATCHED_FRAMES};
 use crate::common::{KeySet, Picture};
 use crate::debug::figures::{counted, grouped};
 use crate::debug::watchdog::{Alarm, AlarmKind};
-use crate::script::{Session, Transcript, alarm_of, cause_of, is_failure, key_lines};
+use crate::script::{Session, Start, Transcript, alarm_of, cause_of, is_failure, key_lines};
 
 const MOST_FLICKERS: usize = 4;
 
@@ -49,6 +50,22 @@ pub struct Finding {
     pub alarm: Option<Alarm>,
 }
 
+impl Finding {
+    /// What to run to look into it, once its lines are in `script`.
+    pub fn command(&self, script: &Path) -> String {
+        let start = Start { file: Some(script.into()), ..Start::default() };
+        match (&self.alarm, self.kind) {
+            (Some(alarm), _) => {
+                start.command_line_with(&["--debug", "--at", &alarm.moment.to_string()])
+            }
+            (_, Kind::Slowest) => start
+                .command_line_with(&["--frames", &WATCHED_FRAMES.to_string()])
+                .replacen("beamstep", "beamstep profile", 1),
+            _ => start.command_line_with(&["--debug"]),
+        }
+    }
+}
+
 /// Something to show, before its lines have been tried.
 struct Lead {
     kind: Kind,
@@ -78,7 +95,7 @@ pub fn of(search: &Search, player: &Player, session: &Session) -> Result<Vec<Fin
             last_line: Some(format!("expect {goal}")),
         });
     }
-    if let Some(((best, play), score)) = search.best.as_ref().zip(aims.maximize.as_ref()) {
+    if let Some(((best, play), score)) = search.known.best.as_ref().zip(aims.maximize.as_ref()) {
         let is_there = |player: &Player, end: Option<&End>| {
             Ok(end.is_none() && player.score()? >= Some(*best))
         };

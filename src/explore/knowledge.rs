@@ -6,13 +6,14 @@ use anyhow::Result;
 
 use super::archive::{Archive, CellId, Sighting};
 use super::bearings::Bearings;
-use super::episode::{Outcome, Plan};
 use super::listening::Listening;
 use super::moves::{Moves, Style};
+use super::plan::{Outcome, Plan};
+use super::play::Play;
 use super::player::{End, Player, State};
-use super::probing::{self, Tap};
+use super::reach::Reach;
 use super::tracking::Tracking;
-use super::variables::{Variable, Variables};
+use super::variables::Variables;
 use crate::common::KeySet;
 
 /// Arrivals at a place count as alike within this long, and only so many such spans are told apart.
@@ -24,9 +25,12 @@ pub struct Knowledge {
     pub moves: Moves,
     pub listening: Listening,
     pub variables: Variables,
-    pub bearings: Bearings,
+    /// None where the author has said what to track.
+    pub bearings: Option<Bearings>,
     pub tracking: Tracking,
-    pub best_score: Option<i64>,
+    pub reach: Reach,
+    /// The largest value of what is to be made largest, and the play to it.
+    pub best: Option<(i64, Play)>,
     pub lowest_stack: u16,
     /// Whether it must find out for itself what to track or which keys to use.
     pub needs_probes: bool,
@@ -35,15 +39,17 @@ pub struct Knowledge {
 impl Knowledge {
     /// `player` is at `start`.
     pub fn new(player: &Player, start: Arc<State>, keys: &[KeySet]) -> Result<Self> {
-        let needs_probes = player.aims.track.is_empty() || keys.is_empty();
+        let bearings = player.aims.track.is_empty().then(Bearings::default);
+        let needs_probes = bearings.is_some() || keys.is_empty();
         let mut known = Self {
             archive: Archive::default(),
             moves: Moves::new(keys, player.machine.spec().keyboard),
             listening: Listening::new(&player.machine, needs_probes),
             variables: Variables::default(),
-            bearings: Bearings::default(),
+            bearings,
             tracking: Tracking::default(),
-            best_score: player.score()?,
+            reach: Reach::new(player.symbols),
+            best: player.score()?.map(|score| (score, Play::default())),
             lowest_stack: u16::MAX,
             needs_probes,
         };
@@ -58,16 +64,16 @@ impl Knowledge {
     /// The author's values, or else those of the bearings, which may be none.
     pub fn read_tracked(&self, player: &Player, values: &mut Vec<i64>) -> Result<()> {
         values.clear();
-        values.extend(self.bearings.read(player.machine.ram()).into_iter().flatten());
+        let guessed = self.bearings.as_ref().and_then(|it| it.read(player.machine.ram()));
+        values.extend(guessed.into_iter().flatten());
         for expr in &player.aims.track {
             values.push(expr.value(&player.machine)?);
         }
         Ok(())
     }
 
-    pub fn read_variables(&self, player: &Player) -> Vec<u8> {
-        let ram = player.machine.ram();
-        self.variables.watched.iter().map(|&(offset, _)| ram[offset as usize]).collect()
+    pub fn best_score(&self) -> Option<i64> {
+        self.best.as_ref().map(|&(score, _)| score)
     }
 
     /// The cell for these values, `age` frames into their stage. To come late is new only in a
@@ -81,14 +87,20 @@ impl Knowledge {
         }
     }
 
-    /// Takes in all but what was heard and how play ended. It began at `start`.
+    /// Takes in an episode that began at `start`, but for the lines that it reached and how it ended.
     pub fn learn(&mut self, plan: &Plan, start: &Arc<State>, outcome: &mut Outcome) {
+        outcome.heard.take().into_iter().for_each(|heard| self.listening.learn(heard));
         if !matches!(plan.style, Style::Tap(_)) {
             self.learn_of_source(plan.source, start, outcome);
         }
         let mut from = std::mem::take(&mut outcome.tracked);
         for sighting in outcome.sightings.drain(..) {
             let id = sighting.id.clone();
+            if let (&CellId::Score(score), Some(state)) = (&id, &sighting.state)
+                && Some(score) > self.best_score()
+            {
+                self.best = Some((score, state.play.clone()));
+            }
             let is_new = self.archive.add(sighting) && !id.is_late();
             match id {
                 CellId::Tracked(to, _) => {
@@ -122,29 +134,12 @@ impl Knowledge {
         }
     }
 
-    /// How many values the variable of a cell has taken.
-    pub fn values_beside(&self, cell: usize) -> Option<u32> {
-        let CellId::Value(offset, _) = self.archive.cells[cell].id else { return None };
-        Some(self.variables.get(offset)?.values)
-    }
-
-    /// Takes in a probe from a cell, after its episodes. Before them, there were `values` beside it.
-    pub fn learn_probe(&mut self, source: usize, values: Option<u32>, taps: &[Tap]) {
-        self.moves.learn_answers(&probing::answered_keys(taps, &mut self.variables));
-        if let CellId::Value(offset, _) = self.archive.cells[source].id {
-            let Variable { streak, values: now, .. } = self.variables.get_mut(offset);
-            *streak = if Some(*now) > values { *streak + 1 } else { *streak / 2 };
-        }
-    }
-
     /// `player` is left anywhere.
     pub fn end_round(&mut self, player: &mut Player) {
         self.variables.watch(self.listening.variables());
-        if !player.aims.track.is_empty() {
-            return;
-        }
-        let bearings = self.bearings.reviewed(&self.variables);
-        if bearings != self.bearings {
+        let Some(known) = &mut self.bearings else { return };
+        let bearings = known.reviewed(&self.variables);
+        if bearings != *known {
             let before = std::mem::take(&mut self.tracking);
             self.archive.retrack(|cell| {
                 let CellId::Tracked(old, _) = &cell.id else { return None };
@@ -152,7 +147,7 @@ impl Knowledge {
                 self.tracking.carry_over(&before, old, &new, cell.visits);
                 Some(new.into())
             });
-            self.bearings = bearings;
+            *known = bearings;
         }
     }
 }

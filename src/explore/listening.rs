@@ -134,10 +134,8 @@ impl Listening {
         }
     }
 
-    /// Gives whether any code was new.
-    pub fn learn(&mut self, Heard { code, writes, touched }: Heard) -> bool {
+    pub fn learn(&mut self, Heard { code, writes, touched }: Heard) {
         touched.into_iter().for_each(|offset| self.untouched[offset] = 0);
-        let known_code = self.code.len();
         let focus = Arc::make_mut(&mut self.focus);
         let mut mute = |address: u16, interests| focus.set(address, focus.at(address) - interests);
         for (place, length) in code {
@@ -165,7 +163,6 @@ impl Listening {
                 .for_each(|bytes| bytes.push(offset));
             bytes.take_if(|bytes| bytes.len() > MOST_BYTES_OF_A_WRITER);
         }
-        self.code.len() > known_code
     }
 
     /// By their offsets in RAM.

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::archive::CellId;
+use super::bearings::Bearings;
 use super::knowledge::Knowledge;
 use super::player::Player;
 use super::variables::{Change, Steps};
@@ -36,7 +37,7 @@ pub struct Lookout<'a> {
 
 impl<'a> Lookout<'a> {
     pub fn new(known: &'a Knowledge, player: &Player, age: u64) -> Result<Self> {
-        let (values, mut tracked) = (known.read_variables(player), Vec::new());
+        let (values, mut tracked) = (known.variables.read(player.machine.ram()), Vec::new());
         known.read_tracked(player, &mut tracked)?;
         Ok(Self {
             known,
@@ -46,14 +47,9 @@ impl<'a> Lookout<'a> {
             steps: vec![Steps::default(); values.len()],
             values: values.into_iter().map(|value| (value, value)).collect(),
             changes: Vec::new(),
-            best_score: known.best_score,
+            best_score: known.best_score(),
             lowest_stack: known.lowest_stack,
         })
-    }
-
-    /// The watched variables as they were at the start.
-    pub fn first_values(&self) -> Vec<u8> {
-        self.values.iter().map(|&(first, _)| first).collect()
     }
 
     pub fn has_moved(&self) -> bool {
@@ -68,10 +64,10 @@ impl<'a> Lookout<'a> {
         code: &[Place],
     ) -> Result<Vec<CellId>> {
         let mut entered = Vec::new();
-        if player.aims.track.is_empty() {
+        if let Some(bearings) = &self.known.bearings {
             let new = code.iter().filter(|place| !self.known.listening.code.contains(place));
             entered.extend(new.min().map(|place| CellId::Code(place.key())));
-            entered.extend(self.changed_values(player.machine.ram(), frame));
+            entered.extend(self.changed_values(bearings, player.machine.ram(), frame));
             let stack = player.machine.registers().sp.wrapping_sub(1) / STACK_STEP_BYTES;
             if stack < self.lowest_stack {
                 self.lowest_stack = stack;
@@ -99,7 +95,7 @@ impl<'a> Lookout<'a> {
         if tracking.stage_of(&self.tracked) != tracking.stage_of(&self.last_tracked) {
             self.age = 0;
             // Between levels, a guess at the stage takes many values in which nobody can move.
-            if player.aims.track.is_empty() {
+            if self.known.bearings.is_some() {
                 return Ok(None);
             }
         }
@@ -109,7 +105,7 @@ impl<'a> Lookout<'a> {
 
     /// The values that variables have just taken, but for common ones. Of those that are new, only
     /// a few are given: those of the variables with the fewest.
-    fn changed_values(&mut self, ram: &[u8], frame: u64) -> Vec<CellId> {
+    fn changed_values(&mut self, bearings: &Bearings, ram: &[u8], frame: u64) -> Vec<CellId> {
         let (known, mut rare, mut new) = (self.known, Vec::new(), Vec::new());
         let watched = known.variables.watched.iter().zip(&mut self.values).zip(&mut self.steps);
         for ((&(offset, is_slow), (first, last)), steps) in watched {
@@ -118,9 +114,9 @@ impl<'a> Lookout<'a> {
                 continue;
             }
             *last = to;
-            let is_leap = steps.count(*first, from, to) && known.bearings.is_coordinate(offset);
+            let is_leap = steps.count(*first, from, to) && bearings.is_coordinate(offset);
             if (is_slow || is_leap) && self.changes.len() < MOST_CHANGES {
-                let place = known.bearings.place(ram);
+                let place = bearings.place(ram);
                 self.changes.push(Change { offset, from, to, frame, place, is_leap });
             }
             let id = CellId::Value(offset, to);

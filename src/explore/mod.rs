@@ -11,11 +11,13 @@ mod knowledge;
 mod listening;
 mod lookout;
 mod moves;
+mod plan;
 mod planning;
 mod play;
 mod player;
 mod priority;
 mod probing;
+mod reach;
 mod search;
 mod shrinking;
 mod survey;
@@ -50,7 +52,7 @@ pub struct Exploration {
     pub growth: Vec<Growth>,
     pub findings: Vec<Finding>,
     pub sights: Vec<Sight>,
-    /// It is exact in which lines have run, and not in how often.
+    /// Which lines and functions ran in any of the play, and not how often.
     pub coverage: Report,
 }
 
@@ -85,7 +87,8 @@ pub fn explore(
     interruption::postpone();
     let findings = findings::of(&search, &player, session)?;
     let sights = survey::sights(&player, &search.known.archive.cells)?;
-    let (end, coverage) = (search.present(), session.coverage(&search.recorder));
+    let coverage = session.coverage(&search.known.reach.recorder).without_counts();
+    let end = search.present();
     Ok(Exploration {
         growth: search.growth.into_iter().chain([end]).collect(),
         findings,

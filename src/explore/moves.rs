@@ -61,7 +61,7 @@ pub struct Moves {
 impl Moves {
     /// `keys` alone and in pairs, or else the usual ones.
     pub fn new(keys: &[KeySet], keyboard: &Keyboard) -> Self {
-        let named = |names: &str| names.split('+').map(|name| keyboard.key(name)).collect();
+        let named = |names: &str| keyboard.chord(names);
         let mut chords: Vec<_> = keys.iter().map(|&key| (key, 1.0)).collect();
         for (index, &one) in keys.iter().enumerate() {
             let weight = (2.0 / (keys.len() - 1) as f64).min(1.0);
@@ -74,7 +74,7 @@ impl Moves {
             let others = (0..OTHER_KEYS.len()).map(|at| (&OTHER_KEYS[at..=at], OTHER_KEY_WEIGHT));
             let all = usual.chain(others);
             chords
-                .extend(all.filter_map(|(names, weight)| Option::zip(named(names), Some(weight))));
+                .extend(all.filter_map(|(names, weight)| Some((named(names)?, weight))));
         }
         let is_single = |chord: &KeySet| chord.0.count_ones() == 1 || keys.contains(chord);
         let singles = chords.iter().filter(|(chord, _)| is_single(chord));

@@ -3,9 +3,10 @@
 use fastrand::Rng;
 
 use super::archive::CellId;
-use super::episode::{PATIENCE_FRAMES, Plan};
+use super::episode::PATIENCE_FRAMES;
 use super::knowledge::Knowledge;
 use super::moves::Style;
+use super::plan::Plan;
 use super::play::Hold;
 use super::priority::weights;
 use super::weights::pick;

@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 
-use super::play::{Hold, Play};
+use super::play::Play;
 use crate::common::{KeySet, Observer, Ticks};
-use crate::debug::coverage::Recorder;
 use crate::debug::expr::Expr;
 use crate::debug::symbols::Symbols;
 use crate::debug::timeline::Timeline;
@@ -90,17 +89,6 @@ impl<'a> Player<'a> {
             None if holds(&aims.avoid)? => Some(End::Avoided),
             None => holds(&aims.until)?.then_some(End::Goal),
         })
-    }
-
-    /// Plays some holds again, to record the code that they run.
-    pub fn record(&mut self, start: &State, holds: &[Hold], recorder: &mut Recorder) {
-        self.return_to(start);
-        for &Hold { keys, frames } in holds {
-            self.machine.set_keys(keys);
-            for _ in 0..frames {
-                recorder.watch(&mut self.machine, None, |machine, it| machine.run(Ticks::MAX, it));
-            }
-        }
     }
 
     /// The value that is to be made largest.

@@ -6,16 +6,16 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::archive::CellId;
-use super::episode::{self, Outcome, Plan};
+use super::episode;
 use super::knowledge::Knowledge;
 use super::moves::Style;
+use super::plan::{Outcome, Plan};
 use super::planning::{Planner, ROUND_EPISODES};
 use super::play::Play;
 use super::player::{End, Player, State};
 use super::priority;
+use super::probing::Probe;
 use crate::common::KeySet;
-use crate::debug::coverage::Recorder;
 use crate::debug::watchdog::{Alarm, AlarmKind};
 
 /// The kept states are counted against this, however long the search. A CPC's come to 1.4 times it.
@@ -43,13 +43,10 @@ pub struct Search<'a> {
     pub growth: Vec<Growth>,
     /// The quickest play to each different fault.
     pub alarms: Vec<(Alarm, Play)>,
-    /// Of the episodes that ran new code.
-    pub recorder: Recorder,
     pub goal: Option<Play>,
-    pub best: Option<(i64, Play)>,
     /// Players that no thread is using.
     players: Mutex<Vec<Player<'a>>>,
-    /// One to copy, and to play again what is to be recorded.
+    /// One to copy, and to use between rounds.
     model: Player<'a>,
     most_states: usize,
     planner: Planner,
@@ -63,12 +60,10 @@ impl<'a> Search<'a> {
         let state_bytes = player.machine.ram().len() + STATE_OVERHEAD_BYTES + guards;
         Ok(Self {
             start,
-            best: known.best_score.map(|score| (score, Play::default())),
             known,
             frames: 0,
             growth: Vec::new(),
             alarms: Vec::new(),
-            recorder: Recorder::default(),
             goal: None,
             players: Mutex::default(),
             model: player,
@@ -89,15 +84,16 @@ impl<'a> Search<'a> {
             Ok((self.known.archive.cells[plan.source].state.clone(), outcome?))
         };
         let outcomes: Vec<Result<_>> = plans.par_iter().with_max_len(1).map(play).collect();
-        let (values, mut taps) = (self.known.values_beside(plans[0].source), Vec::new());
+        let is_probe = matches!(plans[0].style, Style::Tap(_));
+        let mut probe = is_probe.then(|| Probe::new(plans[0].source, &self.known, &mut self.model));
         for (plan, outcome) in plans.iter().zip(outcomes) {
             let (start, mut outcome) = outcome?;
-            taps.extend(outcome.tap.take());
+            if let (Some(probe), Style::Tap(tap)) = (&mut probe, plan.style) {
+                probe.taps.extend(outcome.after_tap.take().map(|after| (tap.keys, after)));
+            }
             self.take_in(plan, &start, outcome);
         }
-        if matches!(plans[0].style, Style::Tap(_)) {
-            self.known.learn_probe(plans[0].source, values, &taps);
-        }
+        probe.into_iter().for_each(|probe| probe.teach(&mut self.known));
         self.known.end_round(&mut self.model);
         while self.known.archive.states() > self.most_states {
             let weights = priority::weights(&self.known);
@@ -109,17 +105,7 @@ impl<'a> Search<'a> {
 
     fn take_in(&mut self, plan: &Plan, start: &Arc<State>, mut outcome: Outcome) {
         self.frames += u64::from(outcome.frames);
-        if outcome.heard.take().is_some_and(|heard| self.known.listening.learn(heard)) {
-            self.model.record(start, &outcome.holds, &mut self.recorder);
-        }
-        for sighting in &outcome.sightings {
-            if let (&CellId::Score(score), Some(state)) = (&sighting.id, &sighting.state)
-                && Some(score) > self.known.best_score
-            {
-                (self.known.best_score, self.best) =
-                    (Some(score), Some((score, state.play.clone())));
-            }
-        }
+        self.known.reach.learn(&outcome.reached, start, &outcome.holds, &mut self.model);
         self.known.learn(plan, start, &mut outcome);
         match outcome.end {
             Some((End::Alarm(alarm), play)) => self.note_alarm(alarm, play),

@@ -13,7 +13,7 @@ const LEAST_TRIALS: u64 = 20;
 /// A changed play may take this much longer to get there.
 const GRACE_FRAMES: u32 = 16;
 
-pub struct Shrinker<'a, 'b> {
+struct Shrinker<'a, 'b> {
     player: Player<'b>,
     /// Whether a frame, which may have ended play, is the one that is wanted.
     is_there: &'a dyn Fn(&Player, Option<&End>) -> Result<bool>,

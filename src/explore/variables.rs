@@ -149,6 +149,11 @@ impl Variables {
         self.watched = origins.into_iter().map(watch).collect();
     }
 
+    /// The values of those that are watched.
+    pub fn read(&self, ram: &[u8]) -> Vec<u8> {
+        self.watched.iter().map(|&(offset, _)| ram[offset as usize]).collect()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (u32, &Variable)> {
         self.watched.iter().map(|&(offset, _)| (offset, &self.all[&offset]))
     }

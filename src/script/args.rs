@@ -9,7 +9,7 @@ use super::formula::Formula;
 use super::origin::Origin;
 pub(super) use super::uses::Use;
 use crate::debug::expr::Expr;
-use crate::debug::spelling::is_name_character;
+use crate::debug::spelling::{after_keywords, is_name_character};
 
 /// Takes a line's arguments one by one, and notes what they refer to.
 pub struct Args<'a> {
@@ -43,20 +43,8 @@ impl<'a> Args<'a> {
 
     /// Takes these words, in any letter case, if they all come next.
     pub fn keyword(&mut self, words: &str) -> bool {
-        let mut rest = self.rest;
-        for word in words.split(' ') {
-            match rest.split_at_checked(word.len()) {
-                Some((start, after))
-                    if start.eq_ignore_ascii_case(word)
-                        && !after.starts_with(is_name_character) =>
-                {
-                    rest = after.trim_start();
-                }
-                _ => return false,
-            }
-        }
-        self.rest = rest;
-        true
+        let rest = after_keywords(self.rest, words, is_name_character);
+        rest.map(|rest| self.rest = rest).is_some()
     }
 
     /// Takes a mark such as a comma, if it comes next.
@@ -135,22 +123,11 @@ impl<'a> Args<'a> {
         bail!("the string has no closing `\"`")
     }
 
-    /// A word, or a string where it needs to have spaces.
-    pub fn word_or_string(&mut self, what: &str) -> Result<String> {
-        if self.rest.starts_with('"') {
-            return self.string();
-        }
-        if self.rest.starts_with('“') {
-            self.missing(what)
-        } else {
-            Ok(self.word(what, "")?.into())
-        }
-    }
-
     pub(super) fn path(&mut self) -> Result<PathBuf> {
-        let name = match self.rest.starts_with('"') {
-            true => self.quoted_path()?,
-            false => self.word_or_string("a file's name")?,
+        let name = match self.rest.chars().next() {
+            Some('"') => self.quoted_path()?,
+            Some('“') => return self.missing("a file's name"),
+            _ => self.word("a file's name", "")?.into(),
         };
         ensure!(!name.is_empty(), "the file's name is empty");
         self.origin.resolve(&name.replace('\\', "/"))

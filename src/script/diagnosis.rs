@@ -2,20 +2,19 @@
 
 use super::Session;
 use crate::common::Family;
+use crate::debug::debugger::Program;
 use crate::debug::flow::jumps_to_itself;
-use crate::debug::symbols::Names;
 
 /// Longer than any firmware takes from a reset to its greeting.
 const START_UP_FRAMES: u32 = 150;
 
 pub(super) fn describe(session: &Session) -> String {
-    let machine = session.machine();
-    let registers = machine.registers();
-    let pc = registers.pc.wrapping_sub(registers.halted.into());
-    let place = Names::new(session.symbols(), machine).long(machine.place_at(pc));
+    let (machine, registers) = (session.machine(), session.machine().registers());
+    let program = Program::new(machine, session.symbols());
+    let place = program.names().long(program.current_place());
     if registers.halted && !registers.iff1 {
         format!("the guest has crashed: it is halted with interrupts off, at {place}")
-    } else if jumps_to_itself(machine, machine.place_at(pc)) && !registers.iff1 {
+    } else if jumps_to_itself(machine, program.current_place()) && !registers.iff1 {
         format!("the guest is stuck in a jump to itself with interrupts off, at {place}")
     } else {
         in_firmware(session).unwrap_or_else(|| format!("the guest is still running, at {place}"))

@@ -22,7 +22,7 @@ mod recorder;
 mod run;
 pub mod runner;
 mod session;
-mod shell;
+pub mod shell;
 mod source;
 mod start;
 mod statement;

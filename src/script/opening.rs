@@ -45,12 +45,8 @@ fn moved(line: &str, script: &Path) -> Result<Option<String>> {
         return Ok(None);
     }
     let path = statement.uses.iter().find_map(|used| match used {
-        Use::Reads(path)
-        | Use::Loads { path, .. }
-        | Use::ReadsSymbols(path)
-        | Use::ComparesWith(path)
-        | Use::Includes(path) => Some(path.as_path()),
-        _ => None,
+        Use::Includes(path) => Some(path.as_path()),
+        _ => used.file(),
     });
     let Some((path, typed)) = path.zip(path.and_then(Path::to_str)) else {
         return Ok(Some(line.into()));

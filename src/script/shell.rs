@@ -8,6 +8,20 @@ pub fn join(words: &[String]) -> String {
     }
 }
 
+/// Examples that were written for a POSIX shell, as they are typed on this system.
+pub fn examples(posix: &str) -> String {
+    if cfg!(windows) { examples_for_cmd(posix) } else { posix.into() }
+}
+
+/// They have quotes only of the single kind, each round a whole word.
+pub fn examples_for_cmd(posix: &str) -> String {
+    let piece = |(index, piece): (usize, &str)| match index % 2 {
+        0 => piece.replace("\\\n", "^\n"),
+        _ => quoted_for_cmd(piece),
+    };
+    posix.split('\'').enumerate().map(piece).collect()
+}
+
 fn quoted_for_cmd(word: &str) -> String {
     let is_plain = |character: char| character.is_alphanumeric() || r"-_.:/\".contains(character);
     if !word.is_empty() && word.chars().all(is_plain) {

@@ -130,12 +130,33 @@ fn guards_and_paths_in_the_opening_lines_go_into_the_script() {
 #[test]
 fn the_report_and_the_coverage_show_what_was_never_reached() {
     let folder = game(&WALK.replace("ld hl,x", "xor a\n call nz,unused\n ld hl,x"));
-    let options = ["--frames", "3000", "--report", "r.html", "--coverage", "lcov.info"];
+    let options = ["--frames", "3000", "--report", "new/r.html", "--coverage", "lcov.info"];
     let (ran, json) = explore(&folder, &options);
     ran.assert_status(0);
     assert_eq!(json["unreached"][0]["name"], "unused");
-    assert!(folder.read_text("r.html").contains("<dt>unused</dt>"));
+    assert!(folder.read_text("new/r.html").contains("<dt>unused</dt>"));
     assert!(folder.read_text("lcov.info").contains("FNDA:0,unused"));
+}
+
+#[test]
+fn the_coverage_has_lines_that_ran_once_in_a_while_and_left_no_trace() {
+    // Each `once` runs in one pass only, after so many presses of Q, and changes no byte.
+    let stage = |count| format!(" cp {count}\n call z,once{count}\n");
+    let routine = |count| format!("once{count}: ret\n");
+    let counts = [3, 6, 9, 12, 15, 18];
+    let folder = game(&format!(
+        "rr c\n ret nc\n ld hl,x\n inc (hl)\n ld a,(hl)\n{} ret\n{}x: db 0",
+        counts.map(stage).concat(),
+        counts.map(routine).concat()
+    ));
+    let aims = ["--keys", "q", "--track", "byte(x)", "--maximize", "byte(x) >= 20"];
+    let (_, json) =
+        explore(&folder, &[&aims[..], &["--frames", "20000", "--coverage", "c.info"]].concat());
+    assert_eq!(json["findings"][0]["summary"], "`byte(x) >= 20` gets to 1");
+    assert_eq!(json["unreached"], serde_json::json!([]));
+    let lcov = folder.read_text("c.info");
+    assert!(lcov.lines().filter(|line| line.starts_with("DA:")).all(|line| line.ends_with(",1")));
+    assert!(!lcov.contains("BRDA"), "{lcov}");
 }
 
 #[test]

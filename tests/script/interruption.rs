@@ -17,15 +17,19 @@ fn hidden_files(folder: &Folder) -> Vec<u64> {
     hidden.filter_map(|entry| Some(entry.metadata().ok()?.len())).collect()
 }
 
+fn wait_until(is_so: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < Duration::from_secs(120), "nothing was recorded");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
 /// Starts a command that records `a.wav` in the folder, and waits until it has written some.
 fn recording(folder: &Folder, arguments: &[&str]) -> Child {
     let mut command = folder.beamstep_command();
     let child = command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-    let started = Instant::now();
-    while hidden_files(folder).iter().all(|&length| length == 0) {
-        assert!(started.elapsed() < Duration::from_secs(120), "nothing was recorded");
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    wait_until(|| hidden_files(folder).iter().any(|&length| length > 0));
     child.unwrap()
 }
 
@@ -73,6 +77,20 @@ fn an_interrupted_analysis_reports_on_the_frames_that_it_has_seen() {
         assert_eq!(end(&folder, recording(&folder, &arguments.concat()), "INT", 1), Some(2));
         assert!(folder.read_text("a.html").contains("</html>") && folder.has("a.wav"));
     }
+}
+
+#[test]
+fn an_interrupted_exploration_keeps_what_it_has_found() {
+    let folder = Folder::new();
+    folder.copy("examples/fourspriter/steady.tap", "game.tap");
+    // The recording takes its name when the opening lines are over, just before the search.
+    let arguments = ["game.tap", "-e", "record a.wav", "--frames", "999999999", "--report", "a.html"];
+    let mut command = folder.beamstep_command();
+    let child = command.arg("explore").args(arguments).stdout(Stdio::null()).stderr(Stdio::null());
+    let child = child.spawn().unwrap();
+    wait_until(|| folder.has("a.wav"));
+    assert_eq!(end(&folder, child, "INT", 1), Some(2));
+    assert!(folder.read_text("a.html").contains("Places reached"));
 }
 
 #[test]

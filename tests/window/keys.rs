@@ -2,7 +2,7 @@ use beamstep::common::{Family, KeySet, Keyboard, Model};
 use beamstep::window::Launch;
 use beamstep::window::event::HostKey::{self, *};
 use beamstep::window::event::Modifiers;
-use beamstep::window::keys::{Arrows, Finger, Mapping, Sequencer, Stroke, chord};
+use beamstep::window::keys::{Arrows, Finger, Mapping, Sequencer, Stroke};
 use beamstep::{cpc, spectrum};
 
 use crate::bench::{Playing, launch_of, player};
@@ -19,7 +19,7 @@ fn mapping(family: Family, typing: bool) -> Mapping {
 }
 
 fn keys(names: &str) -> KeySet {
-    chord(SPECTRUM, names).unwrap_or_default()
+    SPECTRUM.chord(names).unwrap_or_default()
 }
 
 /// The last chord that a key makes.
@@ -33,7 +33,7 @@ fn assert_makes(
         Stroke::Button(keys) => keys,
         Stroke::Typed(chords) => chords[chords.len() - 1],
     });
-    assert_eq!(made, chord(mapping.keyboard, names), "{key:?} should make {names}");
+    assert_eq!(made, mapping.keyboard.chord(names), "{key:?} should make {names}");
 }
 
 #[test]

@@ -16,6 +16,7 @@ use crate::machine::Machine;
 use crate::media::disc::Disc;
 use crate::media::{Amsdos, AmsdosKind, Cheats, Format, Media, Opened, Recording};
 use crate::media::{basic, printable};
+use crate::script::shell;
 use crate::setup::Options;
 
 const EXAMPLES: &str = "\
@@ -25,7 +26,7 @@ Examples:
 
 /// Say what a file holds: its blocks, its loader's listing, or a snapshot's registers
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = shell::examples(EXAMPLES))]
 pub struct Info {
     /// A tape, snapshot, disc, binary, recording, picture or cheat file, perhaps in a zip or gzip
     #[arg(value_hint = clap::ValueHint::FilePath)]

@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{colour, document, escaped, facts, figure};
-use crate::cli::explore::command;
-use crate::common::Picture;
+use super::{colour, document, escaped, facts, legend, plain_figure};
 use crate::debug::coverage::Report;
 use crate::debug::figures::{counted, grouped};
 use crate::explore::{Exploration, Growth, Kind, Settings};
@@ -20,13 +18,10 @@ pub fn page(
     machine: &Machine,
     start: &Start,
 ) -> String {
-    let spec = machine.spec();
-    let show = |picture: &Picture, caption: &str| {
-        figure(picture, spec, (spec.paper.x as i16, spec.paper.y as i16), "", &escaped(caption))
-    };
+    let show = |picture, caption: &str| plain_figure(picture, machine.spec(), caption);
     let mut body = String::new();
     for (finding, script) in exploration.findings.iter().zip(scripts) {
-        let about = [("script", script.display().to_string()), ("look", command(finding, script))];
+        let about = [("script", script.display().to_string()), ("look", finding.command(script))];
         body += &format!(
             "<section class=\"finding\"><div><h2>{}: {}</h2><pre>{}</pre>{}</div>{}</section>\n",
             finding.kind.name(),
@@ -101,10 +96,7 @@ fn chart(growth: &[Growth]) -> String {
         lines += &format!(
             "<polyline points=\"0,{height}{points}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\"/>"
         );
-        keys += &format!(
-            "<span class=\"key\"><i style=\"background:{colour}\"></i>{} {name}</span>",
-            grouped(last(value))
-        );
+        keys += &legend(&colour, &format!("{} {name}", grouped(last(value))));
     }
     format!(
         "<figure><svg viewBox=\"0 0 {width} {height}\" role=\"img\">{lines}</svg><figcaption>{keys} over {}. \

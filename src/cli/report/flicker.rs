@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::race::{Race, author};
-use super::{document, escaped, facts, figure};
+use super::{document, escaped, facts, figure, plain_figure};
 use crate::common::{Picture, Ticks};
 use crate::debug::beam::{Bounds, Chart, Charter, Cluster, Finding, Kind, Mark, Report};
 use crate::debug::calls::Calls;
@@ -117,15 +117,8 @@ fn busy_frame(report: &Report) -> String {
     let index = (0..replay.charts.len())
         .max_by_key(|&index| replay.charts[index].writes.len())
         .unwrap_or(0);
-    let spec = replay.start.spec();
     let caption = format!("Frame {index} as the beam drew it.");
-    let picture = figure(
-        &replay.pictures[index],
-        spec,
-        (spec.paper.x as i16, spec.paper.y as i16),
-        "",
-        &caption,
-    );
+    let picture = plain_figure(&replay.pictures[index], replay.start.spec(), &caption);
     format!("<div class=\"pair\">{picture}</div>\n{}", replay.race(report, index).figure())
 }
 

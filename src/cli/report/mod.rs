@@ -8,7 +8,6 @@ mod style;
 
 use std::path::Path;
 
-use anyhow::Result;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use html_escape::encode_safe as escaped;
@@ -19,16 +18,11 @@ pub use profile::page as profile;
 
 use crate::common::Picture;
 use crate::debug::beam::ROUTINE_COLOURS;
-use crate::files::write_atomically;
 use crate::machine::Spec;
 use crate::script::{Start, pictures};
 
 /// How much of the border shows round the paper, in scanlines.
 const BORDER_LINES: usize = 8;
-
-pub fn save(path: &Path, page: &str) -> Result<()> {
-    write_atomically(path, page.as_bytes())
-}
 
 /// `badge` is a class and a word. `body` is HTML, and the rest is text.
 fn document(job: &str, start: &Start, badge: (&str, &str), about: &str, body: &str) -> String {
@@ -80,6 +74,16 @@ fn figure(
          <g class=\"overlay\" transform=\"scale(1 {repeat})\">{overlay}</g></svg>\
          <figcaption>{caption}</figcaption></figure>\n"
     )
+}
+
+/// As [`figure`], with nothing over the picture, and text for a caption.
+fn plain_figure(picture: &Picture, spec: &Spec, caption: &str) -> String {
+    figure(picture, spec, (spec.paper.x as i16, spec.paper.y as i16), "", &escaped(caption))
+}
+
+/// What a colour stands for in a chart.
+fn legend(fill: &str, name: &str) -> String {
+    format!("<span class=\"key\"><i style=\"background:{fill}\"></i>{}</span>", escaped(name))
 }
 
 fn colour(rank: usize) -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::{bar, colour, escaped};
+use super::{bar, colour, legend};
 use crate::common::{Model, Place, Ticks};
 use crate::debug::beam::{Blame, Chart, Mark, Writer};
 use crate::debug::calls::{Calls, Entry, Path};
@@ -62,18 +62,12 @@ impl Race<'_> {
 
     pub fn figure(&self) -> String {
         let (dots, authors) = self.dots();
-        let key = |fill: &str, name: &str| {
-            format!(
-                "<span class=\"key\"><i style=\"background:{fill}\"></i>{}</span>",
-                escaped(name)
-            )
-        };
-        let mut keys = key("#fff", "the beam");
+        let mut keys = legend("#fff", "the beam");
         for (rank, &author) in authors.iter().enumerate() {
-            keys += &key(&colour(rank), &self.names.short(author));
+            keys += &legend(&colour(rank), &self.names.short(author));
         }
         if !self.marks.is_empty() {
-            keys += &key("var(--wrong)", "wrong when the beam came");
+            keys += &legend("var(--wrong)", "wrong when the beam came");
         }
         format!(
             "<figure><svg viewBox=\"0 0 {WIDTH} {}\" role=\"img\">{}{}{}{}{}{dots}</svg>\

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use crate::debug::expr::Expr;
-use crate::debug::spelling::is_name_character;
+use crate::debug::spelling::{after_keywords, is_name_character};
 
 /// The words that start a breakpoint of another kind than that on an instruction.
 pub const BREAK_WORDS: [&str; 10] =
@@ -125,11 +125,7 @@ impl<'a> Words<'a> {
 
     /// Takes these words, in any letter case, if they all come next.
     fn keyword(&mut self, keywords: &str) -> bool {
-        let rest = keywords.split(' ').try_fold(self.0, |rest, keyword| {
-            let (word, after) = rest.split_at_checked(keyword.len())?;
-            let is_whole = after.is_empty() || after.starts_with(char::is_whitespace);
-            (is_whole && word.eq_ignore_ascii_case(keyword)).then(|| after.trim_start())
-        });
+        let rest = after_keywords(self.0, keywords, |next| !next.is_whitespace());
         rest.map(|rest| self.0 = rest).is_some()
     }
 

@@ -98,6 +98,16 @@ impl Report {
         }
     }
 
+    /// Only whether each line and function ran, for a record that has left some runs out.
+    pub fn without_counts(mut self) -> Self {
+        for FileReport { lines, functions, branches, .. } in self.files.values_mut() {
+            let counts = lines.values_mut().chain(functions.values_mut().map(|(_, count)| count));
+            counts.for_each(|count| *count = (*count).min(1));
+            branches.clear();
+        }
+        self
+    }
+
     /// The functions that never ran, each with its file and line.
     pub fn unreached(&self) -> impl Iterator<Item = (&str, &str, u32)> {
         self.files.values().flat_map(|file| {

@@ -8,7 +8,7 @@ use super::discovery::Test;
 use super::settings::Settings;
 use crate::files::interruption::Interrupted;
 use crate::media::printable;
-use crate::script::{Failure, LineError, Session, Start, is_failure, pictures};
+use crate::script::{Failure, LineError, Session, Start, alarm_of, cause_of, is_failure, pictures};
 
 const ROLES: [&str; 3] = ["expected", "actual", "difference"];
 
@@ -56,12 +56,9 @@ impl Problem {
         let line = error
             .downcast_ref::<LineError>()
             .and_then(|located| Some((located.origin.file()?.into(), located.number)));
-        let is_interrupted = error
-            .downcast_ref::<LineError>()
-            .is_some_and(|located| located.cause.is::<Interrupted>());
         Self {
             is_failure: is_failure(error),
-            is_interrupted,
+            is_interrupted: cause_of(error).is::<Interrupted>(),
             line,
             message: lines.join("\n"),
             ..Self::default()
@@ -81,7 +78,7 @@ impl Problem {
             return problem;
         }
         problem.text.clone_from(&scene.text);
-        let alarm = crate::script::alarm_of(&cause);
+        let alarm = alarm_of(&cause);
         let at = alarm.map(|alarm| format!(" --at {}", alarm.moment)).unwrap_or_default();
         problem.command = window_command(test, writes, number, settings).map(|it| it + &at);
         let mismatch =

@@ -3,7 +3,6 @@
 use super::keycaps::keycaps;
 use crate::common::{Family, KeySet, Keyboard};
 use crate::window::action::{Action, SHORTCUTS};
-use crate::window::keys::chord;
 use crate::window::ui::{Font, Hotspots, Point, Rect, Surface, theme};
 
 const SHORTCUTS_HEIGHT: i32 = 52;
@@ -46,7 +45,7 @@ impl Help {
     pub fn click(&mut self, at: Point, keyboard: &Keyboard) -> Option<KeySet> {
         let (_, &key) = self.keys.at(at)?;
         let is_shift =
-            ["shift", "symbol", "ctrl"].iter().any(|name| chord(keyboard, name) == Some(key));
+            ["shift", "symbol", "ctrl"].iter().any(|name| keyboard.chord(name) == Some(key));
         let latched = std::mem::take(&mut self.latched);
         if is_shift && latched.is_empty() {
             self.latched = key;
@@ -74,7 +73,7 @@ impl Help {
         let columns = keycaps.iter().map(|keycap| keycap.place.right()).max().unwrap_or(1);
         let rows = keycaps.iter().map(|keycap| keycap.place.bottom()).max().unwrap_or(1);
         let (across, row_height) = (|x| x * area.width / columns, keyboard_height(family) / rows);
-        let shift = chord(keyboard, "shift").unwrap_or_default();
+        let shift = keyboard.chord("shift").unwrap_or_default();
         let characters: Vec<_> =
             ('!'..='£').filter_map(|it| Some((it, (keyboard.strokes)(it)?))).collect();
         self.keys.clear();

@@ -34,11 +34,6 @@ pub enum Arrows {
     Qaop,
 }
 
-/// The keys of a chord such as `caps+1`.
-pub fn chord(keyboard: &Keyboard, names: &str) -> Option<KeySet> {
-    names.split('+').map(|name| keyboard.key(name)).collect()
-}
-
 /// The host's keys for the switches of a joystick.
 const JOYSTICK_KEYS: [&[HostKey]; 6] =
     [&[Up], &[Down], &[Left], &[Right], &[LeftAlt, RightCtrl], &[RightAlt]];
@@ -105,7 +100,7 @@ impl Mapping {
             (0, Arrows::Qaop, _) => ["q", "a", "o", "p", "space", "m"],
             _ => return Some(Key::JOYSTICKS[1][switch].into()),
         };
-        chord(self.keyboard, names[switch])
+        self.keyboard.chord(names[switch])
     }
 
     /// The guest's keys for a place on the host's keyboard.
@@ -118,7 +113,7 @@ impl Mapping {
             (_, Some(digit)) => digit.to_string(),
             _ => self.typewriter_name(key)?,
         };
-        chord(self.keyboard, &name)
+        self.keyboard.chord(&name)
     }
 
     fn typewriter_name(&self, key: HostKey) -> Option<String> {

@@ -7,5 +7,5 @@ mod sequencer;
 
 pub use gamepads::{Pad, PadEvent, watch_gamepads};
 pub use guest::GuestKeys;
-pub use mapping::{Arrows, KeyMode, Mapping, chord};
+pub use mapping::{Arrows, KeyMode, Mapping};
 pub use sequencer::{Finger, Sequencer, Stroke};

@@ -1,0 +1,88 @@
+//! Which lines of the source the search has run.
+//!
+//! Recording all play would halve its speed. So play is heard only at the lines that have yet to
+//! run, and an episode that gets to one is played again to be recorded.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::play::Hold;
+use super::player::{Player, State};
+use crate::common::{Focus, Interests, Observer, Place, Registers, Step, Ticks, Verdict};
+use crate::debug::coverage::Recorder;
+use crate::debug::symbols::Symbols;
+
+pub struct Reach {
+    pub recorder: Recorder,
+    symbols: Symbols,
+    /// Where each span of the source starts that has yet to run.
+    unreached: FxHashSet<Place>,
+    focus: Arc<Focus>,
+}
+
+/// Hears one episode.
+pub struct Tripwire<'a> {
+    reach: &'a Reach,
+    /// The starts of the spans that it got to.
+    pub reached: FxHashSet<Place>,
+}
+
+impl Reach {
+    pub fn new(symbols: &Symbols) -> Self {
+        let unreached = symbols.source().spans().iter().map(|span| span.place).collect();
+        let (recorder, focus) = Default::default();
+        let mut reach = Self { recorder, symbols: symbols.clone(), unreached, focus };
+        reach.refocus();
+        reach
+    }
+
+    fn refocus(&mut self) {
+        let (spans, mut focus) = (self.symbols.source().spans(), Focus::default());
+        for span in spans.iter().filter(|span| self.unreached.contains(&span.place)) {
+            focus.add(span.place.address, span.length.into(), Interests::EVERY_STEP);
+        }
+        self.focus = Arc::new(focus);
+    }
+
+    /// None if there is no line left to listen for.
+    pub fn tripwire(&self) -> Option<Tripwire<'_>> {
+        (!self.unreached.is_empty()).then(|| Tripwire { reach: self, reached: Default::default() })
+    }
+
+    /// Takes in an episode that `reached` some spans by playing `holds` from `start`.
+    pub fn learn(&mut self, reached: &FxHashSet<Place>, start: &State, holds: &[Hold], player: &mut Player) {
+        if reached.is_disjoint(&self.unreached) {
+            return;
+        }
+        self.unreached.retain(|place| !reached.contains(place));
+        self.refocus();
+        player.return_to(start);
+        // The episode may have ended just as it got to a line, so that gets a frame in which to run.
+        let last_frame = holds.last().map(|&last| Hold { frames: 1, ..last });
+        for &Hold { keys, frames } in holds.iter().chain(&last_frame) {
+            player.machine.set_keys(keys);
+            for _ in 0..frames {
+                let machine = &mut player.machine;
+                self.recorder.watch(machine, None, |machine, it| machine.run(Ticks::MAX, it));
+            }
+        }
+    }
+}
+
+impl Observer for Tripwire<'_> {
+    fn interests(&self) -> Interests {
+        Interests::empty()
+    }
+
+    fn focus(&self) -> Option<Arc<Focus>> {
+        Some(self.reach.focus.clone())
+    }
+
+    fn stepped(&mut self, step: &Step, registers: &Registers) -> Verdict {
+        // Another bank's code may be at the same address.
+        let span = self.reach.symbols.source().span_at(step.next).filter(|_| !registers.halted);
+        self.reached.extend(span.map(|span| span.place));
+        Verdict::Continue
+    }
+}
