@@ -12,6 +12,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
 use super::terminal::{Terminal, say, say_json};
+use crate::debug::coverage::Report;
 use crate::debug::figures::{counted, grouped};
 use crate::explore::{self, Aims, Exploration, Finding, Kind, Settings};
 use crate::files::{OutFolder, write_with_folders};
@@ -102,7 +103,9 @@ pub fn run(arguments: Explore) -> Result<ExitCode> {
         "there is nothing to explore\nhelp: name a game, or a script that starts one"
     );
     let mut session = start.session()?;
-    session.cover();
+    if arguments.coverage.is_some() || arguments.report.is_some() {
+        session.cover();
+    }
     start.run(&mut session, &mut terminal)?;
     session.finish()?;
     terminal.close()?;
@@ -129,8 +132,8 @@ pub fn run(arguments: Explore) -> Result<ExitCode> {
         true => say_json(&to_json(&exploration, &scripts, settings.seed, seconds)),
         false => say(&to_text(&exploration, &scripts, missed.as_deref(), seconds)),
     }?;
-    if let Some(path) = &arguments.coverage {
-        super::coverage::save(path, &exploration.coverage)?;
+    if let (Some(path), Some(coverage)) = (&arguments.coverage, &exploration.coverage) {
+        super::coverage::save(path, coverage)?;
     }
     if let Some(path) = &arguments.report {
         let page =
@@ -187,11 +190,11 @@ fn to_text(
         counted(exploration.sights.len() as u64, "place"),
         grouped(end.instructions as u64),
     ));
-    let [source_lines, routines, _] = exploration.coverage.total();
-    lines.extend(
-        (source_lines.found > 0)
-            .then(|| format!("reached: lines {source_lines}, routines {routines}")),
-    );
+    if let Some([source_lines, routines, _]) = exploration.coverage.as_ref().map(Report::total)
+        && source_lines.found > 0
+    {
+        lines.push(format!("reached: lines {source_lines}, routines {routines}"));
+    }
     lines.extend(missed.map(String::from));
     lines.join("\n")
 }
@@ -212,6 +215,9 @@ fn to_json(
             "command": finding.command(script),
         })
     };
+    let routine = |(name, file, line)| json!({ "name": name, "file": file, "line": line });
+    let unreached =
+        exploration.coverage.as_ref().map(|it| it.unreached().map(routine).collect::<Vec<_>>());
     let end = exploration.end();
     json!({
         "seed": seed,
@@ -220,7 +226,7 @@ fn to_json(
         "states": end.states,
         "places": exploration.sights.len(),
         "instructions": end.instructions,
-        "unreached": exploration.coverage.unreached().map(|(name, file, line)| json!({ "name": name, "file": file, "line": line })).collect::<Vec<_>>(),
+        "unreached": unreached,
         "findings": exploration.findings.iter().zip(scripts).map(finding).collect::<Vec<_>>(),
     })
 }

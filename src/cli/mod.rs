@@ -74,7 +74,10 @@ enum Command {
 impl Command {
     /// Whether it has files to finish after Ctrl-C, and watches for that. The rest just die.
     fn ends_gracefully(&self) -> bool {
-        matches!(self, Self::Run(_) | Self::Test(_) | Self::Flicker(_) | Self::Profile(_) | Self::Explore(_))
+        matches!(
+            self,
+            Self::Run(_) | Self::Test(_) | Self::Flicker(_) | Self::Profile(_) | Self::Explore(_)
+        )
     }
 
     fn run(self) -> Result<ExitCode> {

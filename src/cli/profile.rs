@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::terminal::{Terminal, say, say_json};
+use crate::debug::hint::did_you_mean;
 use crate::debug::profile::{Baseline, Profile, Request, Routine};
-use crate::debug::symbols::did_you_mean;
 use crate::files::{read_text, write_with_folders};
 use crate::script::{MOST_FRAMES, Run, Start, shell};
 

@@ -7,9 +7,9 @@ use super::arguments::{
     Access, DataBreakpointInfo, SetBreakpoints, SetDataBreakpoints, SetFunctionBreakpoints,
     SetInstructionBreakpoints, Terms,
 };
+use super::editor_breakpoints::Site;
 use super::rows::Row;
 use super::stack::c_frame;
-use super::wishes::Site;
 use super::{Adapter, memory};
 use crate::debug_session::DebugSession;
 
@@ -26,8 +26,8 @@ impl Adapter {
         };
         let dialect = self.dialect;
         let site = |line| Site::Line(path.clone(), dialect.our_line(line));
-        let wishes = lines.into_iter().map(|(line, terms)| (site(line), terms));
-        Ok(self.replace(&site(0), wishes, debug))
+        let sites = lines.into_iter().map(|(line, terms)| (site(line), terms));
+        Ok(self.replace(&site(0), sites, debug))
     }
 
     pub(super) fn set_function_breakpoints(
@@ -35,8 +35,8 @@ impl Adapter {
         asked: SetFunctionBreakpoints,
         debug: &mut DebugSession,
     ) -> Value {
-        let wishes = asked.breakpoints.into_iter().map(|it| (Site::Function(it.name), it.terms));
-        self.replace(&Site::Function(String::new()), wishes, debug)
+        let sites = asked.breakpoints.into_iter().map(|it| (Site::Function(it.name), it.terms));
+        self.replace(&Site::Function(String::new()), sites, debug)
     }
 
     pub(super) fn set_instruction_breakpoints(
@@ -44,10 +44,10 @@ impl Adapter {
         asked: SetInstructionBreakpoints,
         debug: &mut DebugSession,
     ) -> Value {
-        let wishes = asked.breakpoints.into_iter();
-        let wishes =
-            wishes.map(|it| (Site::Instruction(it.instruction_reference, it.offset), it.terms));
-        self.replace(&Site::Instruction(String::new(), 0), wishes, debug)
+        let sites = asked.breakpoints.into_iter();
+        let sites =
+            sites.map(|it| (Site::Instruction(it.instruction_reference, it.offset), it.terms));
+        self.replace(&Site::Instruction(String::new(), 0), sites, debug)
     }
 
     pub(super) fn set_data_breakpoints(
@@ -55,10 +55,10 @@ impl Adapter {
         asked: SetDataBreakpoints,
         debug: &mut DebugSession,
     ) -> Value {
-        let wishes = asked.breakpoints.into_iter();
-        let wishes = wishes
+        let sites = asked.breakpoints.into_iter();
+        let sites = sites
             .map(|it| (Site::Data(it.data_id, it.access_type.unwrap_or(Access::Write)), it.terms));
-        self.replace(&Site::Data(String::new(), Access::Write), wishes, debug)
+        self.replace(&Site::Data(String::new(), Access::Write), sites, debug)
     }
 
     fn replace(
@@ -67,15 +67,15 @@ impl Adapter {
         asked: impl Iterator<Item = (Site, Terms)>,
         debug: &mut DebugSession,
     ) -> Value {
-        json!({ "breakpoints": self.wishes.replace(kind, asked, self.dialect, debug) })
+        json!({ "breakpoints": self.breakpoints.replace(kind, asked, self.dialect, debug) })
     }
 
     /// Tells the editor of the breakpoints that a new build has changed.
     pub(super) fn follow_rebuild(&mut self, debug: &mut DebugSession) {
         if self.launch.is_some() {
-            let changed = self.wishes.follow_rebuild(self.dialect, debug).into_iter();
+            let changed = self.breakpoints.follow_rebuild(self.dialect, debug).into_iter();
             let event = |it| ("breakpoint", json!({ "reason": "changed", "breakpoint": it }));
-            self.sequels.extend(changed.map(event));
+            self.pending_events.extend(changed.map(event));
         }
     }
 
@@ -114,12 +114,9 @@ impl Adapter {
         }
         ensure!(asked.variables_reference == 0, "`{text}` is not in memory");
         // A watch on `byte(lives)` means that byte, and not the address that it holds.
-        let inside =
-            |function: &str| text.strip_prefix(function)?.strip_prefix('(')?.strip_suffix(')');
-        let read = [("byte", 1), ("sbyte", 1), ("word", 2), ("sword", 2), ("long", 4)];
-        let read = read.into_iter().find_map(|(function, bytes)| Some((inside(function)?, bytes)));
-        let (start, bytes) = read.unwrap_or((text, 1));
+        let read = debug.session.expr(text)?;
+        let (start, bytes) = read.memory_read().unwrap_or((text, 1));
         memory::referent(start, debug)?;
-        Ok(format!("{start}, {}", asked.bytes.unwrap_or(bytes)))
+        Ok(format!("{start}, {}", asked.bytes.unwrap_or(bytes.into())))
     }
 }

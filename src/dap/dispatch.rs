@@ -47,7 +47,7 @@ impl Adapter {
         match command {
             "initialize" => {
                 self.dialect = Dialect::of(&read(given)?);
-                self.sequels.push(("initialized", json!({})));
+                self.pending_events.push(("initialized", json!({})));
                 Ok(CAPABILITIES.into_iter().map(|capability| (capability, true)).collect())
             }
             "launch" => self.launch(read(given)?, debug),

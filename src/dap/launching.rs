@@ -19,13 +19,13 @@ use crate::script::{Host, Start};
 const LAUNCH_GRACE: Duration = Duration::from_secs(60);
 
 /// The host of script lines. What they say reaches the editor through the session's console.
-pub struct Patience {
+pub struct LineHost {
     wants_stop: Arc<AtomicBool>,
     /// A client may send its requests all at once, so none cuts a line short before this.
     not_before: Instant,
 }
 
-impl Host for Patience {
+impl Host for LineHost {
     fn print(&mut self, _: &str) {}
 
     fn note(&mut self, _: &str) {}
@@ -57,8 +57,8 @@ impl Launch {
 }
 
 impl Adapter {
-    pub(super) fn host(&self, grace: Duration) -> Patience {
-        Patience {
+    pub(super) fn host(&self, grace: Duration) -> LineHost {
+        LineHost {
             wants_stop: Arc::clone(&self.inbox.wants_stop),
             not_before: Instant::now() + grace,
         }
@@ -110,7 +110,7 @@ impl Adapter {
     pub fn terminate(&mut self) {
         if !self.is_done() {
             self.phase = Phase::Terminated;
-            self.sequels.push(("terminated", json!({})));
+            self.pending_events.push(("terminated", json!({})));
         }
     }
 }

@@ -5,6 +5,7 @@ mod breakpoints;
 mod by_value;
 mod dialect;
 mod dispatch;
+mod editor_breakpoints;
 mod evaluating;
 mod launching;
 mod memory;
@@ -13,7 +14,6 @@ mod running;
 mod stack;
 mod variables;
 mod wire;
-mod wishes;
 
 use std::io::{Read, Write};
 use std::path::PathBuf;
@@ -23,9 +23,9 @@ use serde_json::Value;
 
 use self::arguments::Launch;
 use self::dialect::Dialect;
+use self::editor_breakpoints::EditorBreakpoints;
 use self::rows::Handles;
 use self::wire::{Inbox, Outbox};
-use self::wishes::Wishes;
 use crate::debug::debugger::StopReason;
 use crate::debug_session::{DebugSession, Remote};
 
@@ -55,8 +55,8 @@ pub struct Adapter {
     /// The working folder that the adapter started in.
     first_folder: PathBuf,
     /// Events that follow the response to the request in hand.
-    sequels: Vec<(&'static str, Value)>,
-    wishes: Wishes,
+    pending_events: Vec<(&'static str, Value)>,
+    breakpoints: EditorBreakpoints,
     handles: Handles,
     /// The stop that the editor was last told of, unless it believes that the program runs.
     shown_stop: Option<StopReason>,
@@ -72,8 +72,8 @@ impl Adapter {
             launch: None,
             is_configured: false,
             first_folder: std::env::current_dir().unwrap_or_default(),
-            sequels: Vec::new(),
-            wishes: Wishes::default(),
+            pending_events: Vec::new(),
+            breakpoints: EditorBreakpoints::default(),
             handles: Handles::default(),
             shown_stop: None,
         }
@@ -137,7 +137,7 @@ impl Remote for Adapter {
     fn report(&mut self, debug: &mut DebugSession) {
         self.report_messages(debug);
         self.follow_rebuild(debug);
-        for (event, body) in self.sequels.drain(..) {
+        for (event, body) in self.pending_events.drain(..) {
             self.outbox.event(event, body);
         }
         if self.phase == Phase::Live {

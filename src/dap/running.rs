@@ -84,11 +84,13 @@ impl Adapter {
     }
 
     fn stopped(&self, reason: &StopReason) -> Value {
-        let hit: Vec<_> = self.wishes.hit_by(reason).collect();
+        let hit: Vec<_> = self.breakpoints.hit_by(reason).collect();
         let exception = exception(reason).map(|(_, explanation)| explanation);
         let name = match reason {
             _ if exception.is_some() => "exception",
-            StopReason::Breakpoint(_) => hit.first().map_or("breakpoint", |wish| wish.stop_name()),
+            StopReason::Breakpoint(_) => {
+                hit.first().map_or("breakpoint", |breakpoint| breakpoint.stop_name())
+            }
             StopReason::Entry => "entry",
             StopReason::Pause => "pause",
             _ => "step",

@@ -86,7 +86,7 @@ impl Adapter {
     /// A macro's code goes by the line that uses it, unless a breakpoint inside it has stopped there.
     fn current_line<'a>(&self, debug: &'a DebugSession) -> Option<&'a SourceLine> {
         let span = debug.session.symbols().source().span_at(debug.program().current_place())?;
-        let mut hit = self.shown_stop.iter().flat_map(|reason| self.wishes.hit_by(reason));
+        let mut hit = self.shown_stop.iter().flat_map(|reason| self.breakpoints.hit_by(reason));
         let inside = span.definition.as_ref().filter(|&line| hit.any(|it| it.line() == Some(line)));
         inside.or(Some(&span.line))
     }

@@ -57,7 +57,7 @@ impl Adapter {
     /// Has the editor read everything again, after a change that took no time.
     pub(super) fn invalidate(&mut self) {
         if self.dialect.takes_invalidated {
-            self.sequels.push(("invalidated", json!({ "areas": ["all"] })));
+            self.pending_events.push(("invalidated", json!({ "areas": ["all"] })));
         }
     }
 }

@@ -10,6 +10,7 @@ pub mod expr;
 pub mod figures;
 pub mod flow;
 pub mod glitches;
+pub mod hint;
 pub mod idle;
 pub mod main_loop;
 mod opcodes;

@@ -9,10 +9,15 @@ pub fn is_name_character(character: char) -> bool {
 
 /// What follows `keywords`, if `text` starts with them in any letter case. A keyword does not count
 /// if the character after it `goes_on` with the word.
-pub fn after_keywords<'a>(text: &'a str, keywords: &str, goes_on: fn(char) -> bool) -> Option<&'a str> {
+pub fn after_keywords<'a>(
+    text: &'a str,
+    keywords: &str,
+    goes_on: fn(char) -> bool,
+) -> Option<&'a str> {
     keywords.split(' ').try_fold(text, |rest, keyword| {
         let (word, after) = rest.split_at_checked(keyword.len())?;
-        (word.eq_ignore_ascii_case(keyword) && !after.starts_with(goes_on)).then(|| after.trim_start())
+        (word.eq_ignore_ascii_case(keyword) && !after.starts_with(goes_on))
+            .then(|| after.trim_start())
     })
 }
 

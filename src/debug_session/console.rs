@@ -3,10 +3,10 @@
 use anyhow::{Result, anyhow, bail};
 
 use super::DebugSession;
-use super::witness::Witness;
+use super::console_host::ConsoleHost;
 use super::words::{is_command, phrases};
 use crate::debug::debugger::{Command, Debugger, Effect, StopReason, Tone};
-use crate::debug::symbols::did_you_mean;
+use crate::debug::hint::did_you_mean;
 use crate::debug::watchdog::Alarm;
 use crate::script::{Failure, Host, Line, LineError, Session, Start, alarm_of, is_failure};
 
@@ -25,7 +25,7 @@ impl DebugSession {
         self.take_over_checks();
         let (generation, before, pc) =
             (self.session.generation(), self.machine().now(), self.machine().pc());
-        let ran = self.witness(host, |session, witness| session.execute(&line, witness));
+        let ran = self.in_console(host, |session, host| session.execute(&line, host));
         let is_replaced = self.session.generation() != generation;
         if is_replaced {
             self.failed_line = None;
@@ -48,7 +48,7 @@ impl DebugSession {
 
     /// Runs a script and `-e` lines. One that fails stops the session, and is no error.
     pub fn run_lines(&mut self, start: &Start, host: &mut dyn Host) -> Result<()> {
-        match self.witness(host, |session, witness| start.run(session, witness)) {
+        match self.in_console(host, |session, host| start.run(session, host)) {
             Err(error) if is_failure(&error) => self.fail(&error),
             ran => ran?,
         }
@@ -85,14 +85,14 @@ impl DebugSession {
         self.stop(reason);
     }
 
-    fn witness(
+    fn in_console(
         &mut self,
         host: &mut dyn Host,
-        run: impl FnOnce(&mut Session, &mut Witness) -> Result<()>,
+        run: impl FnOnce(&mut Session, &mut ConsoleHost) -> Result<()>,
     ) -> Result<()> {
         self.record();
-        let witness = &mut Witness::new(&mut self.debugger, host);
-        let ran = run(&mut self.session, witness);
+        let host = &mut ConsoleHost::new(&mut self.debugger, host);
+        let ran = run(&mut self.session, host);
         self.record();
         ran
     }

@@ -5,11 +5,11 @@
 //! [`DebugSession::work`] when there is time to spare.
 
 mod console;
+mod console_host;
 mod file_watch;
 mod launching;
 mod remote;
 mod restarting;
-mod witness;
 mod words;
 
 use anyhow::Result;

@@ -5,8 +5,8 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 
 use super::DebugSession;
+use super::console_host::ConsoleHost;
 use super::file_watch::{FileWatch, Watch};
-use super::witness::Witness;
 use crate::debug::debugger::StopReason;
 use crate::files;
 use crate::machine::LoadingFailed;
@@ -38,8 +38,8 @@ impl DebugSession {
             alarm_of(error).is_some()
                 || line.is_some_and(|line| is_failure(error) && !line.cause.is::<LoadingFailed>())
         };
-        let witness = &mut Witness::new(&mut self.debugger, host);
-        let failure = match start.run(&mut session, witness) {
+        let host = &mut ConsoleHost::new(&mut self.debugger, host);
+        let failure = match start.run(&mut session, host) {
             Err(error) if !is_guests_fault(&error) => return Err(error),
             ran => ran.err(),
         };

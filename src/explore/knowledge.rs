@@ -48,7 +48,7 @@ impl Knowledge {
             variables: Variables::default(),
             bearings,
             tracking: Tracking::default(),
-            reach: Reach::new(player.symbols),
+            reach: Reach::default(),
             best: player.score()?.map(|score| (score, Play::default())),
             lowest_stack: u16::MAX,
             needs_probes,

@@ -30,6 +30,7 @@ use anyhow::{Result, ensure};
 pub use self::findings::{Finding, Kind};
 pub use self::player::Aims;
 use self::player::Player;
+use self::reach::Reach;
 use self::search::Search;
 pub use self::search::{Growth, MOST_JOBS};
 pub use self::survey::Sight;
@@ -52,8 +53,8 @@ pub struct Exploration {
     pub growth: Vec<Growth>,
     pub findings: Vec<Finding>,
     pub sights: Vec<Sight>,
-    /// Which lines and functions ran in any of the play, and not how often.
-    pub coverage: Report,
+    /// Which lines and functions ran in any of the play, if the session keeps a record of that.
+    pub coverage: Option<Report>,
 }
 
 impl Exploration {
@@ -79,6 +80,9 @@ pub fn explore(
     }
     let mut search =
         Search::new(player.clone(), keys, !session.watchdog().guards.is_empty(), *seed)?;
+    if session.is_covering() {
+        search.known.reach = Reach::new(session.symbols());
+    }
     while search.frames < *frames && search.goal.is_none() && !interruption::is_requested() {
         search.play_round(frames - search.frames)?;
         progress(search.present(), search.alarms.len());
@@ -87,7 +91,7 @@ pub fn explore(
     interruption::postpone();
     let findings = findings::of(&search, &player, session)?;
     let sights = survey::sights(&player, &search.known.archive.cells)?;
-    let coverage = session.coverage(&search.known.reach.recorder).without_counts();
+    let coverage = session.coverage(&search.known.reach.recorder).map(Report::without_counts);
     let end = search.present();
     Ok(Exploration {
         growth: search.growth.into_iter().chain([end]).collect(),

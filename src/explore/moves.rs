@@ -73,8 +73,7 @@ impl Moves {
                 usual.flat_map(|&(all, weight)| all.split(' ').map(move |one| (one, weight)));
             let others = (0..OTHER_KEYS.len()).map(|at| (&OTHER_KEYS[at..=at], OTHER_KEY_WEIGHT));
             let all = usual.chain(others);
-            chords
-                .extend(all.filter_map(|(names, weight)| Some((named(names)?, weight))));
+            chords.extend(all.filter_map(|(names, weight)| Some((named(names)?, weight))));
         }
         let is_single = |chord: &KeySet| chord.0.count_ones() == 1 || keys.contains(chord);
         let singles = chords.iter().filter(|(chord, _)| is_single(chord));

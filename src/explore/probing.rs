@@ -24,7 +24,9 @@ impl Probe {
     pub fn new(source: usize, known: &Knowledge, player: &mut Player) -> Self {
         let cell = &known.archive.cells[source];
         let lead = match cell.id {
-            CellId::Value(offset, _) => Some((offset, known.variables.get(offset).map(|it| it.values))),
+            CellId::Value(offset, _) => {
+                Some((offset, known.variables.get(offset).map(|it| it.values)))
+            }
             _ => None,
         };
         Self { before: known.variables.read(player.ram_at(&cell.state)), taps: Vec::new(), lead }
@@ -43,7 +45,9 @@ impl Probe {
     /// effect.
     fn answered_keys(&self, variables: &mut Variables) -> Vec<KeySet> {
         let Self { before, taps, .. } = self;
-        let Some((_, idle)) = taps.iter().find(|(key, _)| key.is_empty()) else { return Vec::new() };
+        let Some((_, idle)) = taps.iter().find(|(key, _)| key.is_empty()) else {
+            return Vec::new();
+        };
         let mut effects = vec![Vec::new(); taps.len()];
         for (index, (offset, _)) in variables.watched.clone().into_iter().enumerate() {
             // What only stops changing has been paused, and not steered.

@@ -1,7 +1,7 @@
 //! Which lines of the source the search has run.
 //!
-//! Recording all play would halve its speed. So play is heard only at the lines that have yet to
-//! run, and an episode that gets to one is played again to be recorded.
+//! Recording all play would more than halve its speed. So play is heard only at the lines that have
+//! yet to run, and an episode that gets to one is played again to be recorded.
 
 use std::sync::Arc;
 
@@ -13,6 +13,8 @@ use crate::common::{Focus, Interests, Observer, Place, Registers, Step, Ticks, V
 use crate::debug::coverage::Recorder;
 use crate::debug::symbols::Symbols;
 
+/// The default follows no line.
+#[derive(Default)]
 pub struct Reach {
     pub recorder: Recorder,
     symbols: Symbols,
@@ -31,8 +33,7 @@ pub struct Tripwire<'a> {
 impl Reach {
     pub fn new(symbols: &Symbols) -> Self {
         let unreached = symbols.source().spans().iter().map(|span| span.place).collect();
-        let (recorder, focus) = Default::default();
-        let mut reach = Self { recorder, symbols: symbols.clone(), unreached, focus };
+        let mut reach = Self { symbols: symbols.clone(), unreached, ..Self::default() };
         reach.refocus();
         reach
     }
@@ -51,7 +52,13 @@ impl Reach {
     }
 
     /// Takes in an episode that `reached` some spans by playing `holds` from `start`.
-    pub fn learn(&mut self, reached: &FxHashSet<Place>, start: &State, holds: &[Hold], player: &mut Player) {
+    pub fn learn(
+        &mut self,
+        reached: &FxHashSet<Place>,
+        start: &State,
+        holds: &[Hold],
+        player: &mut Player,
+    ) {
         if reached.is_disjoint(&self.unreached) {
             return;
         }

@@ -106,10 +106,13 @@ impl Session {
         self.covering = Some(Covering::new(Default::default()));
     }
 
+    pub fn is_covering(&self) -> bool {
+        self.covering.is_some()
+    }
+
     /// What has run since [`Self::cover`], with what `later` has recorded on copies of the machine.
-    pub fn coverage(&self, later: &Recorder) -> Report {
-        let report = |covering: Covering| covering.report(later, self.symbols(), &self.machine);
-        self.covering.clone().map(report).unwrap_or_default()
+    pub fn coverage(&self, later: &Recorder) -> Option<Report> {
+        Some(self.covering.clone()?.report(later, self.symbols(), &self.machine))
     }
 
     pub fn watchdog(&self) -> &Watchdog {

@@ -12,7 +12,7 @@ use super::view::Border;
 use crate::files::{read_limited, write_with_folders};
 use crate::media::decode_text;
 
-pub const GREATEST_SCALE: u8 = 16;
+const GREATEST_SCALE: u8 = 16;
 pub const GREATEST_VOLUME: u8 = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

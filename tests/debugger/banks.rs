@@ -2,8 +2,9 @@
 
 use beamstep::common::{Model, Place};
 use beamstep::debug::debugger::{Command, Listing, Row};
-use beamstep::debug::symbols::Symbol;
+use beamstep::debug::symbols::Symbols;
 
+use crate::common::Folder;
 use crate::rig::Rig;
 
 /// `music` is in bank 4 and `level` in bank 6, at one address. They are called in turn.
@@ -13,11 +14,10 @@ fn banked() -> [(Rig, u16); 2] {
             let call = |bank: u8| format!(" ld a,{}\n out (c),a\n call {address}\n", paging + bank);
             let mut rig =
                 Rig::new(model, &format!("ld bc,{port}\n{}{} jr start", call(4), call(6)));
-            let labels = [
-                Symbol::label("music", address, Some(4)),
-                Symbol::label("level", address, Some(6)),
-            ];
-            rig.symbols = rig.symbols.with(&labels.into_iter().collect());
+            let (folder, map) =
+                (Folder::new(), format!("music = $4{address:04X}\nlevel = $6{address:04X}"));
+            let labels = Symbols::read(&folder.write("a.map", map).path("a.map")).unwrap();
+            rig.symbols = rig.symbols.with(&labels);
             for (bank, code) in [(4, [0x14, 0xC9]), (6, [0x1C, 0xC9])] {
                 for (address, byte) in (address..).zip(code) {
                     rig.command(Command::Poke(Place::in_bank(bank, address), byte)).unwrap();

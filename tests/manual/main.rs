@@ -41,7 +41,7 @@ fn main() {
         layers::assert_imports_point_down();
         Ok(())
     }));
-    trials.push(Trial::test("the_boards_have_no_import_circles", || {
+    trials.push(Trial::test("imports_go_round_no_circle", || {
         circles::assert_no_import_circles();
         Ok(())
     }));

@@ -140,23 +140,14 @@ fn the_report_and_the_coverage_show_what_was_never_reached() {
 
 #[test]
 fn the_coverage_has_lines_that_ran_once_in_a_while_and_left_no_trace() {
-    // Each `once` runs in one pass only, after so many presses of Q, and changes no byte.
-    let stage = |count| format!(" cp {count}\n call z,once{count}\n");
-    let routine = |count| format!("once{count}: ret\n");
-    let counts = [3, 6, 9, 12, 15, 18];
-    let folder = game(&format!(
-        "rr c\n ret nc\n ld hl,x\n inc (hl)\n ld a,(hl)\n{} ret\n{}x: db 0",
-        counts.map(stage).concat(),
-        counts.map(routine).concat()
-    ));
-    let aims = ["--keys", "q", "--track", "byte(x)", "--maximize", "byte(x) >= 20"];
-    let (_, json) =
-        explore(&folder, &[&aims[..], &["--frames", "20000", "--coverage", "c.info"]].concat());
-    assert_eq!(json["findings"][0]["summary"], "`byte(x) >= 20` gets to 1");
-    assert_eq!(json["unreached"], serde_json::json!([]));
+    // Each `nop` runs in one pass only, after so many presses of Q.
+    let rare: String = (2..10).map(|tens| format!(" cp {tens}0\n jr nz,$+3\n nop\n")).collect();
+    let folder =
+        game(&format!("rr c\n ret nc\n ld hl,x\n inc (hl)\n ld a,(hl)\n{rare} ret\nx: db 0"));
+    let aims = ["--keys", "q", "--track", "byte(x)", "--until", "byte(x) == 100"];
+    explore(&folder, &[&aims[..], &["--coverage", "c.info"]].concat()).0.assert_status(0);
     let lcov = folder.read_text("c.info");
-    assert!(lcov.lines().filter(|line| line.starts_with("DA:")).all(|line| line.ends_with(",1")));
-    assert!(!lcov.contains("BRDA"), "{lcov}");
+    assert!(lcov.contains("LF:36\nLH:36") && !lcov.contains("BRDA"), "{lcov}");
 }
 
 #[test]

@@ -84,7 +84,8 @@ fn an_interrupted_exploration_keeps_what_it_has_found() {
     let folder = Folder::new();
     folder.copy("examples/fourspriter/steady.tap", "game.tap");
     // The recording takes its name when the opening lines are over, just before the search.
-    let arguments = ["game.tap", "-e", "record a.wav", "--frames", "999999999", "--report", "a.html"];
+    let arguments =
+        ["game.tap", "-e", "record a.wav", "--frames", "999999999", "--report", "a.html"];
     let mut command = folder.beamstep_command();
     let child = command.arg("explore").args(arguments).stdout(Stdio::null()).stderr(Stdio::null());
     let child = child.spawn().unwrap();

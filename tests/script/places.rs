@@ -86,6 +86,9 @@ fn rasms_bankset_is_spread_over_its_banks_with_or_without_the_snapshots_own_list
     // With only this label to go by, the .sym's bank 4 could be right.
     folder.write("bankset1.sym", "B5_VAR #4001 B4 L");
     assert_eq!(folder.run("load bankset1.sna\nprint byte(b5_var)").printed(), ["55"]);
+    folder.run("load bare.sna\nsymbols bankset1.sym").assert_status(2).assert_says("a BANKSET");
+    folder.write("bare.sym", "B4_VAR #0001 B4 L\nB5_VAR #4001 B4 L");
+    assert_eq!(folder.run("load bare.sna\nprint byte(b5_var)").printed(), ["55"]);
 }
 
 #[test]

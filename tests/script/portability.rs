@@ -43,7 +43,9 @@ fn a_path_in_the_wrong_letter_case_is_a_mistake_on_every_system() {
 #[test]
 fn the_examples_in_the_help_are_quoted_for_the_command_prompt_on_windows() {
     assert_eq!(
-        beamstep::script::shell::examples_for_cmd("run -e 'wait text \"GO\"' \\\n  -e 'print a < 3'"),
+        beamstep::script::shell::examples_for_cmd(
+            "run -e 'wait text \"GO\"' \\\n  -e 'print a < 3'"
+        ),
         "run -e \"wait text \"\"GO\"\"\" ^\n  -e \"print a < 3\""
     );
 }

@@ -1,5 +1,7 @@
 //! A player with no window, and a folder for all that it keeps.
 
+use std::path::PathBuf;
+
 use beamstep::script::{Start, Transcript};
 use beamstep::window::Launch;
 use beamstep::window::event::{HostKey, Modifiers};
@@ -40,6 +42,8 @@ pub fn started(folder: &Folder, name: &str) -> Player {
 }
 
 pub trait Playing {
+    /// The tapes that this game has saved, the latest first.
+    fn saved_tapes(&self) -> Vec<PathBuf>;
     fn run(&mut self, frames: u32);
     fn run_until(&mut self, holds: impl Fn(&Player) -> bool);
     fn shows(&self, text: &str) -> bool;
@@ -53,6 +57,10 @@ pub trait Playing {
 }
 
 impl Playing for Player {
+    fn saved_tapes(&self) -> Vec<PathBuf> {
+        self.game.folder.tapes().into_iter().map(|(path, _)| path).collect()
+    }
+
     fn run(&mut self, frames: u32) {
         (0..frames).for_each(|_| assert!(self.run_frame()));
     }

@@ -64,6 +64,8 @@ void test("conditions, counts, log points and data breakpoints work forward and 
   assert.equal(await editor.value("byte(Game.frames)"), 14);
 
   await editor.breakAt("game.asm");
+  const wide = await editor.dataBreakpointInfoRequest({ name: "slong(Level.steps)" });
+  assert.equal(wide.body.dataId, "Level.steps, 4");
   const { dataId } = (await editor.dataBreakpointInfoRequest({ name: "byte(Level.steps)" })).body;
   await editor.setDataBreakpointsRequest({ breakpoints: [{ dataId: dataId ?? "", condition: "byte(Level.steps) == 250" }] });
   assert.equal((await editor.until("reverseContinue")).reason, "data breakpoint");

@@ -42,7 +42,7 @@ pub fn page(
         sights.collect::<String>(),
         chart(&exploration.growth),
     );
-    body += &unreached(&exploration.coverage);
+    body.extend(exploration.coverage.as_ref().map(unreached));
     let end = exploration.end();
     let about = format!(
         "{}, {} with seed {}, {}",

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::departure::Departure;
+use super::lingering::Lingering;
 use crate::common::{Flow, Focus, Interests, Observer, Place, Registers, Step, Verdict};
 
 /// A routine may take this many bytes of arguments off the stack before it returns.
@@ -18,21 +18,21 @@ pub struct Arrival {
     sp: Option<u16>,
     /// The address of the call that is to return.
     call: Option<u16>,
-    departure: Departure,
+    lingering: Lingering,
     focus: Arc<Focus>,
 }
 
 impl Arrival {
     pub fn at(place: Place) -> Self {
-        let (departure, focus) = (Departure::default(), Focus::on_arrival(place.address));
-        Self { place, sp: None, call: None, departure, focus }
+        let (lingering, focus) = (Lingering::default(), Focus::on_arrival(place.address));
+        Self { place, sp: None, call: None, lingering, focus }
     }
 
     /// As [`Self::at`], for a CPU that may be there already, and must then come there anew.
     pub fn anew(place: Place, registers: &Registers) -> Self {
         let mut arrival = Self::at(place);
         if registers.pc == place.address {
-            arrival.departure.begin(registers);
+            arrival.lingering.begin(registers);
         }
         arrival
     }
@@ -70,7 +70,7 @@ pub fn arrives(step: &Step, registers: &Registers) -> bool {
 
 impl Observer for Arrival {
     fn interests(&self) -> Interests {
-        if self.call.is_some() { Interests::CALLS } else { self.departure.interests() }
+        if self.call.is_some() { Interests::CALLS } else { self.lingering.interests() }
     }
 
     fn focus(&self) -> Option<Arc<Focus>> {
@@ -78,7 +78,7 @@ impl Observer for Arrival {
     }
 
     fn stepped(&mut self, step: &Step, registers: &Registers) -> Verdict {
-        let is_back = self.departure.is_back(step, registers);
+        let is_back = self.lingering.is_back(step, registers);
         Verdict::stop_if(!is_back && arrives(step, registers) && self.is_reached(step, registers))
     }
 }

@@ -43,7 +43,7 @@ impl Cause {
     }
 
     pub fn describe(&self, names: &Names) -> String {
-        let deed = match self {
+        let what = match self {
             Self::Arrived { to, .. } => format!("went to {}", names.long(*to)),
             Self::Read(Read { place, value, .. }) => {
                 format!("read ${value:02X} from {}", names.long(*place))
@@ -65,6 +65,6 @@ impl Cause {
             Self::Flickered { frame } => format!("frame {frame} flickered"),
             Self::Fault(fault) => fault.clone(),
         };
-        self.culprit().map_or_else(|| deed.clone(), |pc| format!("{} {deed}", names.long(pc)))
+        self.culprit().map_or_else(|| what.clone(), |pc| format!("{} {what}", names.long(pc)))
     }
 }

@@ -4,7 +4,7 @@
 mod arrival;
 mod cause;
 mod condition;
-mod departure;
+mod lingering;
 mod observer;
 mod rule;
 mod shadows;
@@ -21,6 +21,7 @@ pub use self::rule::{Rule, Span, Trigger};
 pub use self::syntax::{BREAK_FORMS, BREAK_WORDS, Syntax};
 use super::symbols::Symbols;
 use super::timeline::Timeline;
+use super::verdict_cache::VerdictCache;
 use crate::common::{Beam, Observer, Pair, Place, Ticks};
 use crate::machine::{Machine, Stop};
 
@@ -170,10 +171,16 @@ impl Breakpoints {
         self.on_flicker().next().is_some()
     }
 
-    /// The hit for a machine that has just ended a frame that flickered.
-    pub fn flicker_hit(&self, machine: &Machine) -> Option<Hit> {
-        let cause = Cause::Flickered { frame: machine.beam().frame.saturating_sub(1) };
-        self.on_flicker().find_map(|(number, rule)| judge(number, rule, cause.clone(), machine))
+    /// The hit for a machine that has just ended a frame, if that frame flickered.
+    pub fn flicker_hit(
+        &self,
+        machine: &Machine,
+        timeline: &Timeline,
+        verdicts: &mut VerdictCache,
+    ) -> Option<Hit> {
+        let frame = machine.beam().frame.saturating_sub(1);
+        let mut rules = self.on_flicker().filter(|_| verdicts.flickered(timeline, frame));
+        rules.find_map(|(number, rule)| judge(number, rule, Cause::Flickered { frame }, machine))
     }
 
     /// The hits for a machine whose PC has been put where it is, by a snapshot or a line.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Cause;
 use super::arrival::arrives;
 use super::condition::Sample;
-use super::departure::Departure;
+use super::lingering::Lingering;
 use super::rule::{Rule, Trigger};
 use super::shadows::Shadows;
 use crate::common::{
@@ -43,7 +43,7 @@ pub(super) struct BreakObserver {
     causes: Vec<(usize, Cause)>,
     /// The instruction that may have changed a free condition.
     last_to_act: Option<Place>,
-    departure: Departure,
+    lingering: Lingering,
     /// When the last run ended.
     time: Ticks,
 }
@@ -77,10 +77,10 @@ impl BreakObserver {
         let (Some(fixed), Some(focus)) = (&self.fixed_focus, &mut self.focus) else { return };
         self.shadows.refocus(machine, fixed, focus);
         if machine.now() != self.time {
-            self.departure = Departure::default();
+            self.lingering = Lingering::default();
         }
         if fixed.at(machine.registers().pc).contains(Interests::EVERY_STEP) {
-            self.departure.begin(machine.registers());
+            self.lingering.begin(machine.registers());
         }
         for armed in &mut self.armed {
             if let Trigger::Becomes(condition, _) = &armed.rule.trigger {
@@ -179,7 +179,7 @@ impl Observer for BreakObserver {
             Trigger::Brk => Interests::TRAPS,
             _ => armed.sample.as_ref().map_or(Interests::empty(), Sample::interests),
         });
-        needs.collect::<Interests>() | self.shadows.interests() | self.departure.interests()
+        needs.collect::<Interests>() | self.shadows.interests() | self.lingering.interests()
     }
 
     fn focus(&self) -> Option<Arc<Focus>> {
@@ -190,10 +190,10 @@ impl Observer for BreakObserver {
         let Step { pc, next, flow, .. } = *step;
         let mut verdict = self.shadows.stepped(step);
         let mut is_back = false;
-        if !self.departure.is_over() {
-            is_back = self.departure.is_back(step, registers);
+        if !self.lingering.is_over() {
+            is_back = self.lingering.is_back(step, registers);
             // The next run will not need to hear of every call.
-            verdict = verdict | Verdict::stop_if(self.departure.is_over());
+            verdict = verdict | Verdict::stop_if(self.lingering.is_over());
         }
         if self.fixed_focus.as_ref().is_some_and(|focus| !focus.at(next.address).is_empty())
             && !is_back

@@ -6,12 +6,12 @@ use crate::debug::symbols::Symbols;
 use crate::debug::timeline::Timeline;
 use crate::machine::is_workspace;
 
-struct Lookout<'a> {
+struct EntryFinder<'a> {
     symbols: &'a Symbols,
     model: Model,
 }
 
-impl Lookout<'_> {
+impl EntryFinder<'_> {
     fn is_programs(&self, place: Place) -> bool {
         !place.bank.is_rom()
             && (!is_workspace(self.model, place.address)
@@ -19,7 +19,7 @@ impl Lookout<'_> {
     }
 }
 
-impl Observer for Lookout<'_> {
+impl Observer for EntryFinder<'_> {
     fn interests(&self) -> Interests {
         // Every firmware gets there by a return, or by a jump through a register.
         Interests::CALLS
@@ -33,13 +33,13 @@ impl Observer for Lookout<'_> {
 /// The first moment up to `end` at which the program's own code is next. BASIC has none.
 pub fn first_instruction(timeline: &Timeline, symbols: &Symbols, end: Ticks) -> Option<Ticks> {
     let mut copy = timeline.copy_at(0);
-    let mut lookout = Lookout { symbols, model: copy.model() };
-    while !lookout.is_programs(copy.pc()) {
+    let mut finder = EntryFinder { symbols, model: copy.model() };
+    while !finder.is_programs(copy.pc()) {
         let now = Some(copy.now()).filter(|&now| now < end)?;
         timeline.replay(
             &mut copy,
             next_jump(timeline, now + 1, end).unwrap_or(end),
-            Some(&mut lookout),
+            Some(&mut finder),
         );
     }
     Some(copy.now())

@@ -11,17 +11,17 @@ use crate::machine::Machine;
 const LEAD_IN_FRAMES: u64 = 24;
 /// Further than this, starting again from the timeline's own copy is quicker.
 const LONGEST_ROLL_FRAMES: u64 = 100;
-const STATION_EVERY_FRAMES: u64 = 8;
-const STATIONS_KEPT: usize = 8;
+const POINT_EVERY_FRAMES: u64 = 8;
+const POINTS_KEPT: usize = 8;
 
 /// A copy of the machine at the start of a frame, with the calls that are open then.
 #[derive(Clone)]
-struct Station {
+struct ReplayPoint {
     copy: Machine,
     calls: Calls,
 }
 
-impl Station {
+impl ReplayPoint {
     fn frame(&self) -> u64 {
         self.copy.beam().frame
     }
@@ -33,52 +33,50 @@ impl Station {
     }
 }
 
-/// The stations lately passed, which make a step in either direction cheap.
+/// The replay points lately passed, which make a step in either direction cheap.
 #[derive(Default)]
-pub(super) struct Stations(Vec<Station>);
+pub(super) struct ReplayPoints(Vec<ReplayPoint>);
 
-impl Stations {
+impl ReplayPoints {
     pub fn forget_from(&mut self, time: Ticks) {
-        self.0.retain(|station| station.copy.now() < time);
+        self.0.retain(|point| point.copy.now() < time);
     }
 
     pub fn forget_before(&mut self, time: Ticks) {
-        self.0.retain(|station| station.copy.now() >= time);
+        self.0.retain(|point| point.copy.now() >= time);
     }
 
     pub fn trace(&mut self, subject: &Subject, frame: u64) -> FrameTrace {
-        let start = self.station_at(subject, frame);
+        let start = self.point_at(subject, frame);
         let mut copy = start.copy.clone();
         let mut charter = Charter::new(&mut copy, start.calls.clone());
         subject.timeline.replay(&mut copy, Ticks::MAX, Some(&mut charter));
         FrameTrace { chart: charter.end_frame(&mut copy), calls: charter.calls().clone(), start }
     }
 
-    fn station_at(&mut self, Subject { machine, timeline, .. }: &Subject, frame: u64) -> Station {
+    fn point_at(&mut self, Subject { machine, timeline, .. }: &Subject, frame: u64) -> ReplayPoint {
         let earlier = self
             .0
             .iter()
             .filter(|known| (known.frame()..known.frame() + LONGEST_ROLL_FRAMES).contains(&frame));
-        let (mut station, trusted_from) = match earlier.max_by_key(|known| known.frame()) {
+        let (mut point, trusted_from) = match earlier.max_by_key(|known| known.frame()) {
             Some(known) => (known.clone(), 0),
             None => {
                 let lead_in = 2 * LEAD_IN_FRAMES * Ticks::from(machine.spec().frame_ticks);
                 let copy = timeline.copy_before(machine.now().saturating_sub(lead_in));
                 let trusted_from = copy.beam().frame + LEAD_IN_FRAMES;
-                (Station { calls: Calls::of(&copy), copy }, trusted_from)
+                (ReplayPoint { calls: Calls::of(&copy), copy }, trusted_from)
             }
         };
-        while station.frame() < frame {
-            station.run(timeline, Ticks::MAX);
-            if station.frame() >= trusted_from
-                && station.frame().is_multiple_of(STATION_EVERY_FRAMES)
-            {
-                self.0.push(station.clone());
+        while point.frame() < frame {
+            point.run(timeline, Ticks::MAX);
+            if point.frame() >= trusted_from && point.frame().is_multiple_of(POINT_EVERY_FRAMES) {
+                self.0.push(point.clone());
             }
         }
         self.0.sort_by_key(|known| known.frame().abs_diff(frame));
-        self.0.truncate(STATIONS_KEPT);
-        station
+        self.0.truncate(POINTS_KEPT);
+        point
     }
 }
 
@@ -86,7 +84,7 @@ pub struct FrameTrace {
     pub chart: Chart,
     /// What the chart's paths refer to.
     pub calls: Calls,
-    start: Station,
+    start: ReplayPoint,
 }
 
 impl FrameTrace {
@@ -101,11 +99,11 @@ impl FrameTrace {
     }
 
     pub(super) fn calls_now(&self, subject: &Subject) -> Calls {
-        let (mut station, now) = (self.start.clone(), subject.machine.now());
-        while station.copy.now() < now {
-            station.run(subject.timeline, now);
+        let (mut point, now) = (self.start.clone(), subject.machine.now());
+        while point.copy.now() < now {
+            point.run(subject.timeline, now);
         }
-        station.calls
+        point.calls
     }
 
     /// When the beam gets to a place in the picture. A CPC's program moves the picture about, so

@@ -48,7 +48,9 @@ impl Replay {
         if std::mem::take(has_jumped) {
             return Some(breakpoints.hits_in_place(copy));
         }
-        let frame = (copy.now() < *end).then(|| copy.beam().frame)?;
+        if copy.now() >= *end {
+            return None;
+        }
         breakpoints.prepare(copy, timeline).ok()?;
         let jump = next_jump(timeline, copy.now() + 1, (*end).min(copy.now() + LOOK_AHEAD_TICKS));
         let (stop, mut hits) =
@@ -56,9 +58,8 @@ impl Replay {
                 timeline.replay(copy, until, observer)
             });
         *has_jumped = jump == Some(copy.now());
-        if stop.frame_ended && breakpoints.wait_for_flicker() && verdicts.flickered(timeline, frame)
-        {
-            hits.extend(breakpoints.flicker_hit(copy));
+        if stop.frame_ended {
+            hits.extend(breakpoints.flicker_hit(copy, timeline, verdicts));
         }
         Some(hits)
     }

@@ -178,9 +178,7 @@ pub fn previous_line(program: Program, timeline: &Timeline) -> Ticks {
             program.symbols.source().line_at(Program::new(&copy, program.symbols).current_place());
         let trail = Trail { line, start, previous_start: start };
         let mut tracker = Tracker { program, trail, callers: FxHashMap::default(), is_last_try };
-        while copy.now() < now {
-            timeline.replay(&mut copy, now, Some(&mut tracker));
-        }
+        timeline.replay_to(&mut copy, now, &mut tracker);
         let Trail { start, previous_start, .. } = tracker.trail;
         if start == Some(now) { previous_start } else { start }
     };

@@ -33,7 +33,7 @@ pub use self::changes::Changes;
 pub use self::command::{Command, Effect, Lens, Target, VERBS, Verb};
 pub use self::entry::first_instruction;
 pub use self::frame_trace::FrameTrace;
-use self::frame_trace::Stations;
+use self::frame_trace::ReplayPoints;
 pub use self::graphics::{Format, Layout, Shape};
 use self::history::Search;
 pub use self::lanes::{Lane, Occupant};
@@ -89,7 +89,7 @@ pub struct Debugger {
     search: Option<Search>,
     stop: Option<StopReason>,
     verdicts: VerdictCache,
-    stations: Stations,
+    replay_points: ReplayPoints,
     trace: Option<FrameTrace>,
     tasks: Option<Vec<TaskStack>>,
     pixel_history: Option<PixelHistory>,
@@ -276,14 +276,14 @@ impl Debugger {
         let earliest = subject.timeline.times().0;
         if let Some(time) = subject.timeline.take_rewrite() {
             self.verdicts.forget_from(time);
-            self.stations.forget_from(time);
+            self.replay_points.forget_from(time);
             self.pixel_history.take_if(|pixel_history| time < pixel_history.asked_at || time == 0);
             (self.trace, self.search) = (None, None);
             self.line_steps.retain(|step| step.end <= time);
             self.alarm.take_if(|alarm| time < alarm.moment || time == 0);
         }
         self.verdicts.forget_before(subject.timeline.frames().0, earliest);
-        self.stations.forget_before(earliest);
+        self.replay_points.forget_before(earliest);
         if !self.symbols.is_copy_of(&subject.symbols) {
             (self.symbols, self.tasks) = (subject.symbols.clone(), None);
             self.breakpoints.resolve(subject.machine, &self.symbols);
@@ -300,7 +300,7 @@ impl Debugger {
         if self.changes.look_at(subject.machine) || self.trace.is_none() {
             self.tasks = None;
         }
-        let trace = self.trace.get_or_insert_with(|| self.stations.trace(subject, frame));
+        let trace = self.trace.get_or_insert_with(|| self.replay_points.trace(subject, frame));
         self.tasks.get_or_insert_with(|| stacks::of(&trace.calls_now(subject), subject.program()));
         trace
     }

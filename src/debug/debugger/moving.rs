@@ -147,7 +147,7 @@ impl Debugger {
     /// Runs some way towards the end of the frame.
     fn run_on(&mut self, subject: &mut Subject) -> Result<Stop> {
         let Subject { machine, timeline, watchdog, symbols } = subject;
-        let (frame, mut watched) = (machine.beam().frame, Ok(None));
+        let mut watched = Ok(None);
         self.breakpoints.prepare(machine, timeline)?;
         let arrival = self.arrival.as_mut().map(|arrival| &mut **arrival as &mut dyn Observer);
         let (stop, mut hits) =
@@ -157,11 +157,8 @@ impl Debugger {
                 watched = ran.map(|(_, alarm)| alarm);
                 stop
             });
-        if stop.frame_ended
-            && self.breakpoints.wait_for_flicker()
-            && self.verdicts.flickered(timeline, frame)
-        {
-            hits.extend(self.breakpoints.flicker_hit(machine));
+        if stop.frame_ended {
+            hits.extend(self.breakpoints.flicker_hit(machine, timeline, &mut self.verdicts));
         }
         let hit = self.react(hits, machine);
         let alarm = watched?.map(|alarm| self.raise(alarm));

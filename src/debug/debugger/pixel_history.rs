@@ -3,8 +3,7 @@
 use super::frame_trace::FrameTrace;
 use crate::common::{Plane, Ticks};
 use crate::debug::beam::pixel_width;
-use crate::debug::timeline::PastWrite;
-use crate::debug::timeline::{ByteHistory, Timeline};
+use crate::debug::timeline::{ByteHistory, PastWrite, Timeline};
 use crate::machine::{Area, Machine};
 
 /// Each byte that the beam reads covers this many pixels of the picture.

@@ -72,7 +72,7 @@ impl Debugger {
             self.breakpoints.count(hit);
             let trap = self.traps.iter_mut().find(|trap| trap.numbers.contains(&hit.number));
             let Some(trap) = trap else { return true };
-            let counts = trap.springs();
+            let counts = trap.count_hit();
             let (Action::Log(template), true) = (&trap.action, counts) else { return counts };
             self.messages.push(match template.render(machine) {
                 Ok(text) => (Tone::Output, text),

@@ -59,7 +59,7 @@ impl Trap {
     }
 
     /// Counts a hit, and gives whether it is one to act on.
-    pub(super) fn springs(&mut self) -> bool {
+    pub(super) fn count_hit(&mut self) -> bool {
         self.hits += 1;
         self.count.is_none_or(|HitCount(admits, number)| admits(self.hits, number))
     }

@@ -4,44 +4,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Scope;
 use super::evaluate::Fault;
-use super::parser::Parser;
-use super::tree::Node;
+use super::tree::{Access, Step};
 use crate::common::Bank;
-use crate::debug::symbols::{CValue, StackFrame, Symbols, did_you_mean};
-
-/// The variable is looked up each time, as a name may be a local wherever the CPU is.
-#[derive(Debug)]
-pub(super) struct Access {
-    symbols: Symbols,
-    name: String,
-    steps: Vec<Step>,
-}
-
-#[derive(Debug)]
-enum Step {
-    Index(Node),
-    Member(String),
-    Dereference,
-}
+use crate::debug::hint::did_you_mean;
+use crate::debug::symbols::{CValue, StackFrame};
 
 impl Access {
-    pub(super) fn parse(parser: &mut Parser) -> Result<Self> {
-        let stars = std::iter::from_fn(|| parser.take("*").then_some(())).count();
-        let (name, mut steps) = (identifier(parser)?, Vec::new());
-        loop {
-            if parser.take("[") {
-                steps.push(Step::Index(parser.expression(0)?));
-                ensure!(parser.take("]"), "a `]` is missing after an index of `{name}`");
-            } else if !parser.rest().starts_with("..") && (parser.take(".") || parser.take("->")) {
-                steps.push(Step::Member(identifier(parser)?));
-            } else {
-                steps.extend((0..stars).map(|_| Step::Dereference));
-                let symbols = parser.vocabulary.map(|names| names.symbols.clone());
-                return Ok(Self { symbols: symbols.unwrap_or_default(), name, steps });
-            }
-        }
-    }
-
     /// Makes sure that some variable has these parts, and gives the bank that they are in.
     pub(super) fn check(&self, wants_number: bool) -> Result<Bank> {
         let (variables, name) = (self.symbols.c_variables(), &self.name);
@@ -113,13 +81,4 @@ impl Access {
         let number = self.object(StackFrame::innermost(scope), scope)?.number(scope);
         number.ok_or(Fault::C("names a variable whose value is not available here"))
     }
-}
-
-fn identifier(parser: &mut Parser) -> Result<String> {
-    let rest = parser.rest();
-    let after = rest.trim_start_matches(|next: char| next.is_alphanumeric() || next == '_');
-    let name = &rest[..rest.len() - after.len()];
-    ensure!(!name.is_empty(), "the name of a C variable or member is due at `{rest}`");
-    parser.take(name);
-    Ok(name.into())
 }

@@ -20,7 +20,7 @@ pub use super::scope::Scope;
 use super::symbols::{CValue, StackFrame, Symbols};
 use crate::common::Place;
 use parser::Vocabulary;
-use tree::Node;
+use tree::{Kind, Node, Unary};
 
 /// An expression with its names resolved. Clones share it.
 #[derive(Clone, Debug)]
@@ -86,6 +86,14 @@ impl Expr {
     /// Whether it is a comparison, or is made of them.
     pub fn is_truth(&self) -> bool {
         self.root().is_truth()
+    }
+
+    /// If it is `byte(ADDR)` or the like and no more: the text of the address, and the bytes read.
+    pub fn memory_read(&self) -> Option<(&str, u8)> {
+        let Kind::Unary(Unary::Read { bytes, .. }, address) = &self.root().kind else {
+            return None;
+        };
+        Some((&self.0.0[address.span.clone()], *bytes))
     }
 
     /// The value of each side of its comparisons, a line each, to show why it does not hold.

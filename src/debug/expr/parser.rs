@@ -2,13 +2,13 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::c_access::Access;
 use super::lexer;
-use super::tree::{Binary, Kind, Node, Unary};
+use super::tree::{Access, Binary, Kind, Node, Step, Unary};
 use super::variables::{Value, Variables};
 use crate::common::{Bank, Register};
+use crate::debug::hint::did_you_mean;
 use crate::debug::spelling::{parse_number, starts_number};
-use crate::debug::symbols::{Symbols, did_you_mean};
+use crate::debug::symbols::Symbols;
 
 /// Bounds the depth of the tree, and so the stack that parsing and evaluation need.
 const MOST_OPERANDS: usize = 300;
@@ -47,32 +47,32 @@ pub(super) fn parse(text: &str, vocabulary: Option<Vocabulary>) -> Result<Node> 
 /// Parses all of `text` as a way into a C variable.
 pub(super) fn parse_access(text: &str, vocabulary: Vocabulary) -> Result<Access> {
     let mut parser = Parser { text, at: 0, operands: 0, vocabulary: Some(vocabulary) };
-    let access = Access::parse(&mut parser)?;
+    let access = parser.access()?;
     ensure!(parser.rest().is_empty(), "`{}` is left over", parser.rest());
     access.check(false).map(|_| access)
 }
 
-pub(super) struct Parser<'a> {
+struct Parser<'a> {
     text: &'a str,
     /// The end of the last word taken.
     at: usize,
     operands: usize,
-    pub vocabulary: Option<Vocabulary<'a>>,
+    vocabulary: Option<Vocabulary<'a>>,
 }
 
 impl<'a> Parser<'a> {
-    pub fn rest(&self) -> &'a str {
+    fn rest(&self) -> &'a str {
         self.text[self.at..].trim_start()
     }
 
-    pub fn take(&mut self, word: &str) -> bool {
+    fn take(&mut self, word: &str) -> bool {
         let rest = self.rest().strip_prefix(word);
         self.at = rest.map_or(self.at, |rest| self.text.len() - rest.len());
         rest.is_some()
     }
 
     /// Operands joined by operators that bind more tightly than `loosest`.
-    pub fn expression(&mut self, loosest: u8) -> Result<Node> {
+    fn expression(&mut self, loosest: u8) -> Result<Node> {
         let mut left = self.operand()?;
         let mut has_compared = false;
         while let Some((spelling, operator, tightness)) = lexer::operator(self.rest())
@@ -151,7 +151,7 @@ impl<'a> Parser<'a> {
             return Ok(None);
         }
         _ = reads && self.take(word) && self.take("(");
-        let access = Box::new(Access::parse(self)?);
+        let access = Box::new(self.access()?);
         ensure!(!reads || self.take(")"), "`value` takes one C variable, such as `enemies[2].x`");
         let bank = symbols.map(|_| access.check(reads)).transpose()?.unwrap_or_default();
         Ok(Some(if reads {
@@ -159,6 +159,32 @@ impl<'a> Parser<'a> {
         } else {
             (Kind::CAddress(access), bank)
         }))
+    }
+
+    fn access(&mut self) -> Result<Access> {
+        let stars = std::iter::from_fn(|| self.take("*").then_some(())).count();
+        let (name, mut steps) = (self.identifier()?, Vec::new());
+        loop {
+            if self.take("[") {
+                steps.push(Step::Index(self.expression(0)?));
+                ensure!(self.take("]"), "a `]` is missing after an index of `{name}`");
+            } else if !self.rest().starts_with("..") && (self.take(".") || self.take("->")) {
+                steps.push(Step::Member(self.identifier()?));
+            } else {
+                steps.extend((0..stars).map(|_| Step::Dereference));
+                let symbols = self.vocabulary.map(|names| names.symbols.clone());
+                return Ok(Access { symbols: symbols.unwrap_or_default(), name, steps });
+            }
+        }
+    }
+
+    fn identifier(&mut self) -> Result<String> {
+        let rest = self.rest();
+        let after = rest.trim_start_matches(|next: char| next.is_alphanumeric() || next == '_');
+        let name = &rest[..rest.len() - after.len()];
+        ensure!(!name.is_empty(), "the name of a C variable or member is due at `{rest}`");
+        self.take(name);
+        Ok(name.into())
     }
 
     fn word(&mut self) -> Result<(Kind, Bank)> {

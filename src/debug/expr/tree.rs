@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::c_access::Access;
 use crate::common::{Bank, Register};
+use crate::debug::symbols::Symbols;
 
 #[derive(Debug)]
 pub struct Node {
@@ -28,6 +28,21 @@ pub enum Kind {
     TState,
     Unary(Unary, Box<Node>),
     Binary(Binary, Box<[Node; 2]>),
+}
+
+/// A way into a C variable. That is looked up each time, as a name may be a local wherever the CPU is.
+#[derive(Debug)]
+pub struct Access {
+    pub symbols: Symbols,
+    pub name: String,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug)]
+pub enum Step {
+    Index(Node),
+    Member(String),
+    Dereference,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

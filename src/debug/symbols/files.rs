@@ -1,76 +1,18 @@
 //! Where symbols come from: files that the user names, files beside a program, and snapshots.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::formats::{self, Content, Format};
-use super::shared::{Shared, key_of};
-use super::{Code, Symbol, Symbols, fit};
-use crate::files::read_text;
+use super::formats::Format;
+use super::symbol_file::SymbolFile;
+use super::{Code, Symbols, fit};
 use crate::machine::Machine;
-use crate::media::{Media, Snapshot};
+use crate::media::Media;
 
 const EXTENSIONS: [&str; 8] = ["sld", "sld.txt", "rasm", "noi", "cdb", "map", "mmap", "sym"];
 /// Where CPCtelera builds, below the folder of the tape or disc.
 const BUILD_FOLDER: &str = "obj";
-
-static CONTENTS: Shared<Content> = Shared::new();
-
-/// A symbol file, or a snapshot with symbols in it.
-#[derive(Clone)]
-pub struct SymbolFile {
-    pub path: Arc<Path>,
-    pub content: Arc<Content>,
-}
-
-impl PartialEq for SymbolFile {
-    fn eq(&self, other: &Self) -> bool {
-        self.content.key == other.content.key && self.path == other.path
-    }
-}
-
-impl SymbolFile {
-    pub fn read(path: &Path) -> Result<Self> {
-        let file = Self::in_any_format(path)?;
-        ensure!(
-            !matches!(file.content.format, Format::Unknown | Format::SdasListing),
-            "{}: this is not a symbol file\nhelp: those of pasmo, sjasmplus (.sym, .sld), \
-             z88dk (.map), sdcc (.noi, .cdb, .map), zxbc (--mmap) and rasm (.sym, .rasm) can be read",
-            path.display()
-        );
-        Ok(file)
-    }
-
-    fn in_any_format(path: &Path) -> Result<Self> {
-        let text = read_text(path)?;
-        let key = key_of(&text);
-        let content = CONTENTS.get(key, || Content { key, ..formats::parse(text) });
-        Ok(Self { path: path.into(), content })
-    }
-
-    /// Symbols that come from no file.
-    pub fn listing(symbols: Vec<Symbol>) -> Self {
-        let content = Content { key: key_of(&symbols), symbols, ..Content::default() };
-        Self { path: Path::new("").into(), content: Arc::new(content) }
-    }
-
-    fn inside(program: &Path, media: &Media) -> Option<Self> {
-        let Media::Snapshot(Snapshot::Cpc(snapshot)) = media else { return None };
-        let key = key_of(&snapshot.symbols);
-        let content =
-            CONTENTS.get(key, || Content { key, ..formats::rasm::stored(&snapshot.symbols) });
-        let has_any = !content.symbols.is_empty() || !content.breakpoints.is_empty();
-        has_any.then(|| Self { path: program.into(), content })
-    }
-
-    /// Where its sources are looked for. A list that was made in memory has no such place.
-    pub fn folder(&self) -> Option<&Path> {
-        let folder = self.path.parent()?;
-        Some(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
-    }
-}
 
 /// What lay beside a program.
 #[derive(Default)]
@@ -106,7 +48,7 @@ impl SymbolFiles {
         }
         self.add_untried(&files);
         self.named = self.named.with(&Symbols::of_files(files));
-        self.all = self.found.with(&self.named).with_code(self.all.0.code.clone());
+        self.all = self.found.with(&self.named).with_code(self.all.code().cloned());
         Ok(())
     }
 
@@ -128,9 +70,9 @@ impl SymbolFiles {
             }
         }
         let own = Symbols::of_files(without_lesser_twins(files));
-        self.add_untried(&own.0.files);
+        self.add_untried(own.files());
         self.found = if afresh { own } else { self.found.with(&own) };
-        let code = self.all.0.code.clone().filter(|_| !afresh);
+        let code = self.all.code().cloned().filter(|_| !afresh);
         self.all = self.found.with(&self.named).with_code(code);
         adopted
     }
@@ -142,7 +84,7 @@ impl SymbolFiles {
             self.all = self.all.with_code(Some(Code::of(machine)));
         }
         let mut untried = std::mem::take(&mut self.untried);
-        untried.retain(|file| self.all.0.files.contains(file));
+        untried.retain(|file| self.all.files().contains(file));
         if untried.is_empty() { Ok(()) } else { fit::check(&self.all, &untried, machine) }
     }
 

@@ -1,16 +1,17 @@
 //! What an assembler or compiler has said about a program: its names, its source lines, its C
 //! variables and the checks that are written in its source.
 
+mod build;
 mod code;
 mod files;
 mod firmware;
 mod fit;
 mod formats;
-mod hint;
 mod names;
 mod shared;
 mod source;
 mod symbol;
+mod symbol_file;
 mod table;
 mod variables;
 
@@ -22,7 +23,6 @@ use anyhow::{Result, bail};
 
 pub use code::Code;
 pub use files::{Adopted, SymbolFiles};
-pub use hint::did_you_mean;
 pub use names::Names;
 pub use source::{
     Check, CheckKind, Function, HOW_TO_GET_LINES, Language, Source, SourceFile, SourceLine, Span,
@@ -31,7 +31,9 @@ pub use symbol::Symbol;
 pub use variables::{CValue, CVariables, StackFrame};
 
 use crate::common::{Bank, Place};
-use files::SymbolFile;
+use crate::debug::hint::did_you_mean;
+use build::Build;
+use symbol_file::SymbolFile;
 use table::{Found, Table};
 
 /// All that is known of a program. Clones share it, and only the names are read before they are
@@ -41,24 +43,15 @@ pub struct Symbols(Arc<Knowledge>);
 
 #[derive(Default)]
 struct Knowledge {
-    /// In the order of the table's file numbers.
-    files: Vec<SymbolFile>,
-    table: Arc<Table>,
-    code: Option<Code>,
+    build: Build,
     source: OnceLock<Source>,
     checks: OnceLock<Vec<Check>>,
     variables: OnceLock<CVariables>,
 }
 
-impl FromIterator<Symbol> for Symbols {
-    fn from_iter<All: IntoIterator<Item = Symbol>>(all: All) -> Self {
-        Self::of_files(vec![SymbolFile::listing(all.into_iter().collect())])
-    }
-}
-
 impl fmt::Debug for Symbols {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_list().entries(self.0.files.iter().map(|file| &file.path)).finish()
+        formatter.debug_list().entries(self.files().iter().map(|file| &file.path)).finish()
     }
 }
 
@@ -67,15 +60,18 @@ impl Symbols {
         Ok(Self::of_files(vec![SymbolFile::read(path)?]))
     }
 
+    fn of(build: Build) -> Self {
+        Self(Arc::new(Knowledge { build, ..Knowledge::default() }))
+    }
+
     /// From the files of one build, none of which outranks another.
     fn of_files(files: Vec<SymbolFile>) -> Self {
-        let table = Table::merging(&files);
-        Self(Arc::new(Knowledge { files, table, ..Knowledge::default() }))
+        Self::of(Build { table: Table::merging(&files), files, code: None })
     }
 
     /// These symbols and `newer`, which win where both have a name.
     pub fn with(&self, newer: &Self) -> Self {
-        let (old, new) = (&self.0.files, &newer.0.files);
+        let (old, new) = (self.files(), newer.files());
         if new.is_empty() || old.ends_with(new) {
             return self.clone();
         }
@@ -84,17 +80,28 @@ impl Symbols {
         }
         let kept = old.iter().filter(|file| !new.contains(file));
         let files: Vec<_> = kept.chain(new).cloned().collect();
-        let table = Table::overriding((&self.0.table, old), (&newer.0.table, new), &files);
-        Self(Arc::new(Knowledge { files, table, ..Knowledge::default() }))
+        let table = Table::overriding((self.table(), old), (newer.table(), new), &files);
+        Self::of(Build { files, table, code: None })
     }
 
     fn with_code(&self, code: Option<Code>) -> Self {
-        let (files, table) = (self.0.files.clone(), self.0.table.clone());
-        Self(Arc::new(Knowledge { files, table, code, ..Knowledge::default() }))
+        Self::of(Build { code, ..self.0.build.clone() })
+    }
+
+    fn files(&self) -> &[SymbolFile] {
+        &self.0.build.files
+    }
+
+    fn table(&self) -> &Table {
+        &self.0.build.table
     }
 
     pub fn len(&self) -> usize {
-        self.0.table.symbols().len()
+        self.table().symbols().len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
     }
 
     pub fn is_copy_of(&self, other: &Self) -> bool {
@@ -103,53 +110,49 @@ impl Symbols {
 
     /// Whether it has come from any file, even one with lines and no names.
     pub fn has_files(&self) -> bool {
-        !self.0.files.is_empty()
+        !self.files().is_empty()
     }
 
     /// Whether both are of one build, however its files' paths were spelt.
     pub fn has_files_of(&self, other: &Self) -> bool {
         let identity = |file: &SymbolFile| (file.content.key, file.path.canonicalize().ok());
         self.is_copy_of(other)
-            || self.0.files.iter().map(identity).eq(other.0.files.iter().map(identity))
+            || self.files().iter().map(identity).eq(other.files().iter().map(identity))
     }
 
     /// Memory as the program's loading left it, once that is over.
     pub fn code(&self) -> Option<&Code> {
-        self.0.code.as_ref()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        self.0.build.code.as_ref()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Symbol> {
-        self.0.table.symbols().iter()
+        self.table().symbols().iter()
     }
 
     /// Which line each instruction came from.
     pub fn source(&self) -> &Source {
-        self.0.source.get_or_init(|| Source::read(self))
+        self.0.source.get_or_init(|| Source::read(&self.0.build))
     }
 
     /// The breakpoints, assertions, watched bytes and log points that are written in the source.
     pub fn checks(&self) -> &[Check] {
-        self.0.checks.get_or_init(|| source::checks(self))
+        self.0.checks.get_or_init(|| source::checks(&self.0.build, &|| self.source()))
     }
 
     /// C's variables, by name and type.
     pub fn c_variables(&self) -> &CVariables {
-        self.0.variables.get_or_init(|| CVariables::read(self))
+        self.0.variables.get_or_init(|| CVariables::read(&self.0.build, &|| self.source()))
     }
 
     /// Whether `name` is a symbol, even if one that [`Self::find`] refuses.
     pub fn has(&self, name: &str) -> bool {
-        !matches!(self.0.table.find(name), Found::None)
+        !matches!(self.table().find(name), Found::None)
     }
 
     /// The symbol that a user means by `name`: the one so spelt, or else the one with C's leading
     /// underscore, or else one in another letter case.
     pub fn find(&self, name: &str) -> Result<&Symbol> {
-        match self.0.table.find(name) {
+        match self.table().find(name) {
             Found::One(symbol) if symbol.is_in_missing_bank() => bail!(
                 "`{name}` is in bank {}, and the machines' banks end at 7\n\
                  help: memory expansions are not emulated; its address alone is ${:04X}",
@@ -197,12 +200,12 @@ impl Symbols {
     }
 
     fn path_of(&self, symbol: &Symbol) -> &Path {
-        &self.0.files[usize::from(symbol.file)].path
+        &self.files()[usize::from(symbol.file)].path
     }
 
     /// The labels at or below `place`, nearest first, but for those in another bank of its 16K.
     pub fn at_or_below(&self, place: Place) -> impl Iterator<Item = &Symbol> {
-        self.0.table.at_or_below(place)
+        self.table().at_or_below(place)
     }
 
     /// The nearest label at or below `place`, and how far below it is.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::shared::{Key, Shared, key_of};
-use super::symbol::composed;
-use super::{Symbol, SymbolFile};
+use super::symbol::{Symbol, composed};
+use super::symbol_file::SymbolFile;
 use crate::common::{BANK_BYTES, Bank, Place};
 
 static TABLES: Shared<Table> = Shared::new();

@@ -291,6 +291,13 @@ impl Timeline {
         }
     }
 
+    /// As [`Self::replay`], on through the ends of frames and any stops.
+    pub fn replay_to(&self, machine: &mut Machine, time: Ticks, observer: &mut dyn Observer) {
+        while machine.now() < time {
+            self.replay(machine, time, Some(observer));
+        }
+    }
+
     /// How many events have happened by `time`.
     fn events_by(&self, time: Ticks) -> usize {
         self.events.partition_point(|&(when, _)| when <= time)

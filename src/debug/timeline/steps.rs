@@ -24,7 +24,7 @@ pub enum Direction {
 /// A `HALT` that no interrupt ends is stepped through this many frames at a time.
 const LONGEST_WAIT_FRAMES: Ticks = 2;
 
-/// How far back the debugger's study of a frame, and a step, start their replays.
+/// How far back the debugger's trace of a frame, and a step, start their replays.
 const LOOK_BACK_FRAMES: [Ticks; 2] = [64, 5];
 
 impl Timeline {
@@ -35,16 +35,16 @@ impl Timeline {
             return false;
         }
         let frame_ticks = Ticks::from(self.first.spec().frame_ticks);
-        let is_far_from_a_mark = |&time: &Ticks| {
-            let marked = self
+        let is_far_from_a_keyframe = |&time: &Ticks| {
+            let kept = self
                 .keyframes
                 .last_where(|keyframe| keyframe.now() <= time)
                 .map_or(self.first.now(), Keyframe::time);
-            time > marked + 2 * NEARBY_EVERY_FRAMES * frame_ticks
+            time > kept + 2 * NEARBY_EVERY_FRAMES * frame_ticks
         };
         let times =
             LOOK_BACK_FRAMES.map(|frames| self.position.saturating_sub(frames * frame_ticks));
-        let Some(time) = times.into_iter().find(is_far_from_a_mark) else { return false };
+        let Some(time) = times.into_iter().find(is_far_from_a_keyframe) else { return false };
         let mut copy = self.copy_before(time);
         while copy.now() < self.position {
             self.keyframes.pass_slowly(&copy, self.events_by(copy.now()));
@@ -89,9 +89,7 @@ impl Timeline {
                 let earliest = now.saturating_sub(longest_wait);
                 let mut ends = InstructionEnds { before: now, last: None, stop: false };
                 let mut copy = self.copy_at(earliest);
-                while copy.now() < now {
-                    self.replay(&mut copy, now, Some(&mut ends));
-                }
+                self.replay_to(&mut copy, now, &mut ends);
                 self.go_to(machine, ends.last.unwrap_or(earliest));
             }
         }

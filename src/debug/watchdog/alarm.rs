@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::common::{Place, Ticks};
-use crate::debug::calls::{Calls, Entry};
+use crate::debug::calls::{Calls, Entry, Frame};
 use crate::debug::symbols::Names;
 use crate::debug::timeline::Timeline;
 
@@ -53,7 +53,7 @@ pub(super) fn calls_at(timeline: &Timeline, time: Ticks, names: &Names) -> Vec<S
     let frames: Vec<_> = calls.task().frames.iter().rev().collect();
     let repeats =
         frames.chunk_by(|one, other| (one.routine, one.site) == (other.routine, other.site));
-    let tell = |same: &[&crate::debug::calls::Frame]| {
+    let tell = |same: &[&Frame]| {
         let how = if same[0].entry == Entry::Call { "called from" } else { "which interrupted" };
         let times =
             if same.len() > 1 { format!(", {} times over", same.len()) } else { String::new() };

@@ -1,7 +1,7 @@
 //! Says why a program crashed.
 
 use super::alarm::{Alarm, AlarmKind, calls_at};
-use super::departure::{Departure, Way, Witness};
+use super::departure::{Departure, DepartureFinder, Way};
 use crate::common::{Flow, Place, Step, Ticks};
 use crate::debug::flow::instruction_at;
 use crate::debug::symbols::{Names, Symbols};
@@ -55,11 +55,11 @@ pub(super) fn explain(
     // A mishap shows when its frame has ended.
     let frame =
         then.beam().frame.saturating_sub((departure.is_none() && then.beam().line == 0).into());
-    let inquest = Inquest { timeline, machine: &then, names };
+    let explainer = Explainer { timeline, machine: &then, names };
     Some(Alarm {
         kind: AlarmKind::Crash,
         summary: format!("the program crashed in frame {frame}: {what}"),
-        details: departure.map(|departure| inquest.details(departure)).unwrap_or_default(),
+        details: departure.map(|departure| explainer.details(departure)).unwrap_or_default(),
         // An interrupt strikes anywhere, so it is known by where it goes.
         culprit: departure.map(
             |Departure { step, .. }| if step.flow == Flow::Interrupt { step.next } else { step.pc },
@@ -70,23 +70,23 @@ pub(super) fn explain(
 
 fn departure(timeline: &Timeline, end: Ticks, frames: u64, symbols: &Symbols) -> Option<Departure> {
     let mut copy = timeline.copy_at(timeline.frames_before(end, frames));
-    let mut witness = Witness::new(&copy, symbols);
+    let mut finder = DepartureFinder::new(&copy, symbols);
     while copy.now() < end {
         let until = timeline.next_event_by(copy.now() + 1, end);
-        timeline.replay(&mut copy, until, Some(&mut witness));
-        witness.look_at(&copy);
+        timeline.replay(&mut copy, until, Some(&mut finder));
+        finder.look_at(&copy);
     }
-    witness.departure()
+    finder.departure()
 }
 
-struct Inquest<'a> {
+struct Explainer<'a> {
     timeline: &'a Timeline,
     /// As it stood before the step that left the program.
     machine: &'a Machine,
     names: Names,
 }
 
-impl Inquest<'_> {
+impl Explainer<'_> {
     fn details(&self, Departure { step, way }: Departure) -> Vec<String> {
         let Step { pc, next, flow, .. } = step;
         let (at, to) = (self.names.long(pc), self.names.long(next));

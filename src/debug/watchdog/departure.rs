@@ -39,7 +39,7 @@ pub(super) struct Departure {
     pub way: Way,
 }
 
-pub(super) struct Witness {
+pub(super) struct DepartureFinder {
     calls: Calls,
     symbols: Symbols,
     /// A copy of the machine, for what does not change, and RAM as it now is.
@@ -56,9 +56,9 @@ pub(super) struct Witness {
     last_own_step: Option<Step>,
 }
 
-impl Witness {
+impl DepartureFinder {
     pub fn new(machine: &Machine, symbols: &Symbols) -> Self {
-        let mut witness = Self {
+        let mut finder = Self {
             calls: Calls::of(machine),
             symbols: symbols.clone(),
             machine: machine.clone(),
@@ -71,8 +71,8 @@ impl Witness {
             calls_since_suspect: 0,
             last_own_step: None,
         };
-        witness.look_at(machine);
-        witness
+        finder.look_at(machine);
+        finder
     }
 
     /// Call it between runs, since an event may have changed memory.
@@ -169,7 +169,7 @@ impl Witness {
     }
 }
 
-impl Observer for Witness {
+impl Observer for DepartureFinder {
     fn interests(&self) -> Interests {
         Interests::EVERY_STEP | Interests::WRITES
     }

@@ -136,14 +136,12 @@ impl Guards {
                 });
             self.time = Some(machine.now());
             if stop.frame_ended && self.breakpoints.wait_for_flicker() {
-                let frame = machine.beam().frame - 1;
                 // What was guessed of the future may have turned out otherwise.
                 let events = timeline
                     .events_between(timeline.frames_before(machine.now(), 2), machine.now());
                 events.last().inspect(|(time, _)| self.verdicts.forget_from(*time));
-                let flickered = self.verdicts.flickered(timeline, frame);
-                self.verdicts.forget_before(frame, 0);
-                hits.extend(self.breakpoints.flicker_hit(machine).filter(|_| flickered));
+                hits.extend(self.breakpoints.flicker_hit(machine, timeline, &mut self.verdicts));
+                self.verdicts.forget_before(machine.beam().frame - 1, 0);
             }
             let breach = self.judge(&hits, stop.frame_ended, machine, timeline, symbols)?;
             if breach.is_some() || stop != Stop::default() || machine.now() >= until {

@@ -22,7 +22,7 @@ const NOTABLE_PART_OF_FRAME: Ticks = 16;
 pub(super) struct Pace {
     place: Place,
     /// The most frames that may end between two arrivals.
-    pub most_frames: u64,
+    most_frames: u64,
     /// The last two arrivals, or else when the guard was set: the time and the frame.
     arrivals: [(Ticks, u64); 2],
     has_arrived: bool,
@@ -92,13 +92,11 @@ impl Pace {
 /// Each routine's own time, but for waiting, between the first two `times` and between the last two.
 fn growth(timeline: &Timeline, times: [Ticks; 3]) -> FxHashMap<Place, [Ticks; 2]> {
     let mut copy = timeline.copy_at(timeline.frames_before(times[0], LEAD_IN_FRAMES));
-    let tool = Stopwatch { since: copy.now(), ticks: FxHashMap::default() };
+    let tool = OwnTimes { since: copy.now(), ticks: FxHashMap::default() };
     let mut watch = Tracked { activity: Activity::of(&copy, None), tool };
     let mut routines = FxHashMap::<_, [Ticks; 2]>::default();
     for (index, time) in times.into_iter().enumerate() {
-        while copy.now() < time {
-            timeline.replay(&mut copy, time, Some(&mut watch));
-        }
+        timeline.replay_to(&mut copy, time, &mut watch);
         for (path, ticks) in watch.tool.ticks.drain().filter(|_| index > 0) {
             let routine = watch.activity.calls.link(path).routine;
             routines.entry(routine).or_default()[index - 1] += ticks;
@@ -107,12 +105,12 @@ fn growth(timeline: &Timeline, times: [Ticks; 3]) -> FxHashMap<Place, [Ticks; 2]
     routines
 }
 
-struct Stopwatch {
+struct OwnTimes {
     since: Ticks,
     ticks: FxHashMap<Path, Ticks>,
 }
 
-impl Tool for Stopwatch {
+impl Tool for OwnTimes {
     fn stepped(&mut self, progress: Progress, _: &Activity) -> Verdict {
         let passed = progress.step.end - std::mem::replace(&mut self.since, progress.step.end);
         let ticks = self.ticks.entry(progress.path_before).or_default();

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::action::{Action, action};
 use crate::common::{Place, Register};
+use crate::debug::hint::did_you_mean;
 use crate::debug::spelling::is_name_character;
-use crate::debug::symbols::did_you_mean;
 use crate::machine::Event;
 use crate::machine::text::Font;
 use crate::script::{Args, Run};

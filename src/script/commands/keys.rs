@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::action::{Action, action};
 use crate::common::{KeySet, Keyboard};
-use crate::debug::symbols::did_you_mean;
+use crate::debug::hint::did_you_mean;
 use crate::machine::Operator;
 use crate::script::args::Use;
 use crate::script::{Args, Run};

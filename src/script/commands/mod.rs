@@ -19,7 +19,7 @@ use anyhow::{Result, anyhow, ensure};
 use self::Purpose::{Guards, SetsUp, Tests};
 pub(super) use self::action::Action;
 use super::Args;
-use crate::debug::symbols::did_you_mean;
+use crate::debug::hint::did_you_mean;
 
 /// What a command does for a test.
 #[derive(Clone, Copy, PartialEq, Eq)]

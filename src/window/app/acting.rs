@@ -1,10 +1,8 @@
 //! Carrying out what the user asks.
 
-use std::thread::JoinHandle;
-
 use anyhow::{Context, Result, anyhow};
 
-use super::App;
+use super::{App, Fetch, sizing};
 use crate::machine::{DriveControl, Event};
 use crate::setup::roms::{MissingFirmware, Store};
 use crate::window::action::{Action, Page};
@@ -13,12 +11,6 @@ use crate::window::chrome::menu::Menu;
 use crate::window::event::HostEvent;
 use crate::window::notices::Kind;
 use crate::window::settings::Settings;
-
-/// A download of firmware, and what was waiting for it.
-pub struct Fetch {
-    thread: JoinHandle<Result<()>>,
-    then: Action,
-}
 
 impl App<'_> {
     /// Acts on a menu's item. The menu stays for what can be seen behind it or changed again.
@@ -64,7 +56,9 @@ impl App<'_> {
             Action::Help => {
                 self.menus.clear();
                 self.help = self.help.is_none().then(Help::default);
-                self.make_room_for_help()?;
+                if self.help.is_some() {
+                    sizing::make_room_for_help(&mut self.host)?;
+                }
             }
             Action::Debugger => self.show_debugger(!self.workbench.is_shown),
             Action::FullScreen => {

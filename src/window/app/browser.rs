@@ -11,9 +11,9 @@ use crate::window::chrome::menu::{Contents, Item};
 use crate::window::user_dirs::{shown, typed};
 
 /// Files that are listed before anything is typed. Any other can be opened by its name.
-const EXTENSIONS: [&str; 17] = [
+const EXTENSIONS: [&str; 18] = [
     "tap", "tzx", "cdt", "pzx", "csw", "wav", "sna", "z80", "szx", "dsk", "rzx", "scr", "pok",
-    "bin", "zip", "gz", "play",
+    "bin", "bas", "zip", "gz", "play",
 ];
 
 /// A name without its case and accents.

@@ -99,13 +99,13 @@ impl App<'_> {
             }
             self.player.debug.take_stop();
         }
-        let was_studying = std::mem::take(&mut self.is_studying);
+        let had_work = std::mem::take(&mut self.debugger_has_work);
         if !self.workbench.is_shown {
             if self.motion() == Motion::Stopped && !self.canvas.is_stale {
                 let started = Instant::now();
-                self.is_studying =
+                self.debugger_has_work =
                     self.player.debug.work_unseen(|| started.elapsed() < SLICE_AT_REST);
-                self.canvas.has_new_picture |= was_studying;
+                self.canvas.has_new_picture |= had_work;
             }
             return;
         }
@@ -117,8 +117,8 @@ impl App<'_> {
             _ => SLICE_IN_PLAY,
         };
         let started = Instant::now();
-        self.is_studying = self.player.debug.work(|| started.elapsed() < slice);
-        self.canvas.is_stale |= was_studying && self.motion() == Motion::Stopped;
+        self.debugger_has_work = self.player.debug.work(|| started.elapsed() < slice);
+        self.canvas.is_stale |= had_work && self.motion() == Motion::Stopped;
     }
 
     pub(super) fn pass_on_messages(&mut self) {

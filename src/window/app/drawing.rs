@@ -4,78 +4,13 @@ use anyhow::Result;
 
 use super::App;
 use super::sizing::chrome_scale;
-use crate::common::KeySet;
-use crate::window::action::Action;
 use crate::window::chrome::help::Help;
-use crate::window::chrome::status::{self, Status};
-use crate::window::host::Size;
-use crate::window::notices::Notice;
-use crate::window::ui::{Colour, Hotspots, Point, Rect, Surface, theme};
-use crate::window::view::{Look, Placement, View};
+use crate::window::chrome::status;
+use crate::window::ui::{Rect, Surface, theme};
+use crate::window::view::{Look, Placement};
 
 /// How much the picture is darkened behind the menu, out of 256.
 pub const MENU_SHADE: u32 = 160;
-
-pub struct Canvas {
-    pub pixels: Vec<Colour>,
-    pub size: Size,
-    /// Pixels to a unit.
-    pub scale: i32,
-    /// Everything must be drawn again.
-    pub is_stale: bool,
-    pub has_new_picture: bool,
-    view: View,
-    placement: Option<Placement>,
-    status: Status,
-    notice: Option<Notice>,
-    lit_keys: KeySet,
-    /// Where a notice too long for the status line lies.
-    pub banner: Option<Rect>,
-    /// Where the help panel lies over the debugger.
-    pub help_panel: Rect,
-    /// Those of the status line, and those of the help panel.
-    pub hotspots: [Hotspots<Action>; 2],
-}
-
-impl Default for Canvas {
-    fn default() -> Self {
-        Self {
-            pixels: Vec::new(),
-            size: (0, 0),
-            scale: 1,
-            is_stale: true,
-            has_new_picture: false,
-            view: View::default(),
-            placement: None,
-            status: Status::default(),
-            notice: None,
-            lit_keys: KeySet::NONE,
-            banner: None,
-            help_panel: Rect::default(),
-            hotspots: Default::default(),
-        }
-    }
-}
-
-impl Canvas {
-    pub fn action_at(&self, point: Point) -> Option<&Action> {
-        self.hotspots.iter().find_map(|hotspots| hotspots.at(point)).map(|(_, action)| action)
-    }
-
-    /// Forgets what the player's own view had drawn.
-    pub fn start_afresh(&mut self) {
-        self.banner = None;
-        self.hotspots.iter_mut().for_each(Hotspots::clear);
-    }
-
-    pub fn whole(&self) -> Rect {
-        Rect::new(0, 0, self.size.0, self.size.1)
-    }
-
-    fn in_pixels(&self, Rect { x, y, width, height }: Rect) -> Rect {
-        Rect::new(x * self.scale, y * self.scale, width * self.scale, height * self.scale)
-    }
-}
 
 impl App<'_> {
     pub(super) fn draw(&mut self) -> Result<()> {

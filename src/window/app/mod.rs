@@ -2,6 +2,7 @@
 
 mod acting;
 mod browser;
+mod canvas;
 mod debugging;
 mod drawing;
 mod input;
@@ -15,10 +16,12 @@ mod status;
 
 use std::collections::VecDeque;
 use std::sync::mpsc::Receiver;
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
+use self::canvas::Canvas;
 use super::Launch;
 use super::action::Action;
 use super::chrome::help::Help;
@@ -57,17 +60,22 @@ struct App<'a> {
     menus: Vec<Menu>,
     help: Option<Help>,
     workbench: Workbench,
-    /// The debugger has more to work out.
-    is_studying: bool,
+    debugger_has_work: bool,
     /// Events yet to be handled, among which a script line that runs for long looks for Escape.
     backlog: VecDeque<HostEvent>,
     notices: Notices,
-    canvas: drawing::Canvas,
+    canvas: Canvas,
     frame: sizing::Frame,
-    fetching: Option<acting::Fetch>,
+    fetching: Option<Fetch>,
     is_closing: bool,
     /// The editor that drives the debug session, if one does.
     remote: Option<&'a mut dyn Remote>,
+}
+
+/// A download of firmware, and what was waiting for it.
+struct Fetch {
+    thread: JoinHandle<Result<()>>,
+    then: Action,
 }
 
 /// Opens the window, and returns when it is closed. Anything wrong with what `launch` names is an
@@ -130,10 +138,10 @@ fn show(
         menus: Vec::new(),
         help: None,
         workbench: Workbench::default(),
-        is_studying: false,
+        debugger_has_work: false,
         backlog: VecDeque::new(),
         notices: Notices::default(),
-        canvas: drawing::Canvas::default(),
+        canvas: Canvas::default(),
         frame,
         fetching: None,
         is_closing: false,
@@ -174,7 +182,8 @@ impl App<'_> {
             self.notices.age(passed, self.player.is_paused());
             self.pass_on_news();
             self.pass_on_messages();
-            self.follow_machine();
+            let is_debugging = self.workbench.is_shown;
+            self.frame.follow(&mut self.host, &mut self.player, &self.settings, is_debugging);
             self.draw()?;
         }
         Ok(())

@@ -39,7 +39,7 @@ impl App<'_> {
     pub(super) fn time_to_wait(&self) -> Duration {
         match self.motion() {
             _ if self.canvas.is_stale || !self.backlog.is_empty() => Duration::ZERO,
-            Motion::Stopped if self.is_studying => Duration::ZERO,
+            Motion::Stopped if self.debugger_has_work => Duration::ZERO,
             Motion::Stopped => IDLE_WAIT,
             Motion::Hurrying => Duration::ZERO,
             _ => self.pacer.time_to_wait(Instant::now()),

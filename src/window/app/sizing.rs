@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::App;
 use crate::common::Family;
 use crate::machine::Spec;
 use crate::window::chrome::status;
@@ -70,28 +69,32 @@ pub fn open(player: &Player, settings: &Settings) -> Result<(Host, Frame)> {
     Ok((Host::open(&frame.title, |screen| size_for(shape, spec, settings, screen))?, frame))
 }
 
-impl App<'_> {
-    /// The keyboard's legends cannot be read in a small window.
-    pub(super) fn make_room_for_help(&mut self) -> Result<()> {
-        let (size, screen) = (self.host.size(), self.host.screen());
-        let wanted = (size.0.max(HELP_SIZE.0.min(screen.0)), size.1.max(HELP_SIZE.1.min(screen.1)));
-        if self.help.is_some() && wanted != size { self.host.resize(wanted) } else { Ok(()) }
-    }
+/// The keyboard's legends cannot be read in a small window.
+pub fn make_room_for_help(host: &mut Host) -> Result<()> {
+    let (size, screen) = (host.size(), host.screen());
+    let wanted = (size.0.max(HELP_SIZE.0.min(screen.0)), size.1.max(HELP_SIZE.1.min(screen.1)));
+    if wanted == size { Ok(()) } else { host.resize(wanted) }
+}
 
+impl Frame {
     /// Keeps the size and the title right for the machine, the game and the settings.
-    pub(super) fn follow_machine(&mut self) {
-        let shape = shape(&self.player, &self.settings, self.workbench.is_shown);
-        if !self.frame.is_full_screen && std::mem::replace(&mut self.frame.shape, shape) != shape {
-            let size =
-                size_for(shape, self.player.machine().spec(), &self.settings, self.host.screen());
-            let resized = self.host.resize(size);
-            self.player.attempt(resized);
-            self.frame.title.clear();
+    pub fn follow(
+        &mut self,
+        host: &mut Host,
+        player: &mut Player,
+        settings: &Settings,
+        is_debugging: bool,
+    ) {
+        let shape = shape(player, settings, is_debugging);
+        if !self.is_full_screen && std::mem::replace(&mut self.shape, shape) != shape {
+            let size = size_for(shape, player.machine().spec(), settings, host.screen());
+            player.attempt(host.resize(size));
+            self.title.clear();
         }
-        let title = title(&self.player);
-        if self.frame.title != title {
-            self.host.set_title(&title);
-            self.frame.title = title;
+        let title = title(player);
+        if self.title != title {
+            host.set_title(&title);
+            self.title = title;
         }
     }
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::Workbench;
-use super::ui_action::{BYTES_A_ROW, ByteEdit, Scroll, Tab, UiAction};
+use super::ui_action::{Scroll, UiAction};
+use super::view::{BYTES_A_ROW, ByteEdit, Tab};
 use crate::common::Place;
 use crate::debug::debugger::{Command, Effect, Lens, Target, Tone};
 use crate::script::Host;

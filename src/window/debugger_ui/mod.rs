@@ -6,11 +6,12 @@ mod input;
 mod panels;
 mod pen;
 mod ui_action;
+mod view;
 
 use self::console::Console;
 use self::panels::Scene;
 use self::pen::{Hover, Pen};
-use self::ui_action::View;
+use self::view::View;
 use super::host::Size;
 use super::player::Player;
 use super::ui::{Point, Rect, Surface};

@@ -2,7 +2,8 @@
 
 use std::ops::{Deref, DerefMut, Range};
 
-use super::ui_action::{Scroll, UiAction, View, direction_of};
+use super::ui_action::{Scroll, UiAction, direction_of};
+use super::view::View;
 use crate::debug::timeline::Direction;
 use crate::window::ui::{Colour, Font, Point, Rect, Surface, theme};
 

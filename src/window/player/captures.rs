@@ -1,10 +1,15 @@
-//! Screenshots, GIFs and sound recordings.
+//! Screenshots, GIFs, sound recordings and recorded play.
 
-use anyhow::Result;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
 
 use super::Player;
+use super::play_recording::PlayRecording;
+use crate::files::cannot_write;
 use crate::script::capture::{Capture, Format};
-use crate::script::pictures;
+use crate::script::{Beginning, Recorder, pictures};
 use crate::window::notices::Kind;
 use crate::window::user_dirs::{shown, unused_path};
 
@@ -36,9 +41,38 @@ impl Player {
         Ok(())
     }
 
+    /// Starts to write a script that begins with `program` as it has just been loaded.
+    pub(super) fn record_play(&mut self, path: &Path, program: Option<&Path>) -> Result<()> {
+        let recorder =
+            Recorder::new(path, &Beginning::new(program, &self.options, self.machine()))?;
+        // Someone may have added their expectations to an earlier recording.
+        if path.is_file() {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            let spare =
+                unused_path(&std::path::absolute(path)?.with_file_name(""), &name, "play.old")?;
+            fs::copy(path, &spare).with_context(|| cannot_write(&spare))?;
+            self.tell(Kind::Note, format!("The earlier script is kept as {}", shown(&spare)));
+        }
+        recorder.save(&[], self.machine())?;
+        self.play_recording = Some(PlayRecording::new(recorder, path));
+        Ok(())
+    }
+
+    pub fn is_recording_play(&self) -> bool {
+        self.play_recording.is_some()
+    }
+
+    /// A script follows one machine, so it ends when that is replaced.
+    pub(super) fn finish_play_recording(&mut self) {
+        let Some(mut recording) = self.play_recording.take() else { return };
+        let done = format!("Your play is recorded in {}", shown(&recording.path));
+        let finished = recording.finish(&mut self.debug).map(|()| self.tell(Kind::Note, done));
+        self.attempt(finished);
+    }
+
     pub(super) fn frame_ended(&mut self) {
-        if let Some(transcript) = &mut self.transcript {
-            transcript.recorder.frame_ended(self.debug.machine());
+        if let Some(recording) = &mut self.play_recording {
+            recording.recorder.frame_ended(self.debug.machine());
         }
         if let Err(error) = self.debug.session.capture_frame() {
             self.attempt(Err(error));
@@ -62,6 +96,6 @@ impl Player {
         }
         let finished = self.debug.session.finish();
         self.attempt(finished);
-        self.finish_transcript();
+        self.finish_play_recording();
     }
 }

@@ -1,8 +1,8 @@
 //! The cheats of a POK file, switched on and off.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::Player;
+use crate::machine::Machine;
 use crate::media::{self, Media};
 
 /// For a poke whose value the file leaves to the player. It is nearly always a count of lives.
@@ -27,14 +27,11 @@ impl Cheat {
     pub fn is_on(&self) -> bool {
         self.replaced.is_some()
     }
-}
 
-impl Player {
-    pub fn switch_cheat(&mut self, index: usize) -> Result<()> {
-        let cheat = self.game.cheats.get_mut(index).context("there is no such cheat")?;
-        let (machine, pokes) = (self.debug.machine_mut(), &cheat.cheat.pokes);
-        let values = cheat.replaced.take().unwrap_or_else(|| {
-            cheat.replaced = Some(pokes.iter().map(|poke| machine.peek_at(poke)).collect());
+    pub fn switch(&mut self, machine: &mut Machine) -> Result<()> {
+        let pokes = &self.cheat.pokes;
+        let values = self.replaced.take().unwrap_or_else(|| {
+            self.replaced = Some(pokes.iter().map(|poke| machine.peek_at(poke)).collect());
             pokes.iter().map(|poke| poke.value.unwrap_or(CHOSEN_VALUE)).collect()
         });
         pokes.iter().zip(values).try_for_each(|(poke, value)| machine.poke_at(poke, value))

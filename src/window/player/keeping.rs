@@ -1,36 +1,20 @@
 //! Keeping what the guest saves, whatever then happens to the machine.
 
-use std::path::PathBuf;
-
 use anyhow::{Context, Result, anyhow};
 
-use super::Player;
+use super::{Autosave, Player};
 use crate::common::Ticks;
 use crate::window::notices::Kind;
-use crate::window::store::{Discs, Tapes};
 use crate::window::user_dirs::shown;
 
 /// The guest counts as saving for this many frames after its last bit.
 const SAVING_FRAMES: Ticks = 5;
-
-#[derive(Default)]
-pub struct Autosave {
-    pub(super) tapes: Tapes,
-    pub(super) discs: Discs,
-    /// The last failure, which is tried again each second and told only once.
-    failure: Option<String>,
-}
 
 impl Player {
     pub fn is_saving_tape(&self) -> bool {
         let (machine, deck) = (self.machine(), self.machine().deck());
         let lately = SAVING_FRAMES * Ticks::from(machine.spec().frame_ticks);
         deck.last_saved().is_some_and(|time| time + lately >= machine.now())
-    }
-
-    /// The tapes that this game has saved, the latest first.
-    pub fn saved_tapes(&self) -> Vec<PathBuf> {
-        self.game.folder.tapes().into_iter().map(|(path, _)| path).collect()
     }
 
     /// Takes what the guest has saved out of the machine's state, where a rewind would undo it.
@@ -54,7 +38,8 @@ impl Player {
     /// Writes out what the guest has finished saving. Call it now and then.
     pub fn keep_saves(&mut self) {
         self.watch_saves();
-        let kept = self.write_saves().and(self.keep_transcript());
+        let recorded = self.play_recording.as_mut().map(|it| it.update(&mut self.debug));
+        let kept = self.write_saves().and(recorded.unwrap_or(Ok(())));
         let failure = kept.as_ref().err().map(ToString::to_string);
         if std::mem::replace(&mut self.autosave.failure, failure.clone()) != failure {
             self.attempt(kept);

@@ -5,29 +5,30 @@ mod captures;
 mod cheats;
 mod debugging;
 mod drive;
+mod drive_activity;
 mod game;
 mod keeping;
 mod opening;
+mod play_recording;
 mod slots;
-mod transcript;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use drive::DriveActivity;
+use drive_activity::DriveActivity;
 pub use game::Game;
-use keeping::Autosave;
-use slots::EarlierPlay;
-use transcript::Transcript;
+use play_recording::PlayRecording;
 
 use super::keys::GuestKeys;
 use super::notices::Kind;
+use super::store::{Discs, Tapes};
 use super::user_dirs::UserDirs;
 use crate::audio::SAMPLE_RATE;
+use crate::debug::timeline::Timeline;
 use crate::debug_session::DebugSession;
 use crate::machine::{Event, Machine, Operator, PlaybackStatus};
 use crate::media::DeckState;
 use crate::script::capture::Capture;
-use crate::script::{self, Run, Session};
+use crate::script::{Run, Session, Transcript};
 use crate::setup::Options;
 
 /// A Spectrum's firmware stops listening for a second once it has heard a leader begin.
@@ -66,7 +67,23 @@ pub struct Player {
     /// What restores have replaced, the latest last.
     earlier_plays: Vec<EarlierPlay>,
     captures: Vec<Capture>,
-    transcript: Option<Transcript>,
+    play_recording: Option<PlayRecording>,
+}
+
+/// What the guest has saved, on its way to the game's folder.
+#[derive(Default)]
+struct Autosave {
+    tapes: Tapes,
+    discs: Discs,
+    /// The last failure, which is tried again each second and told only once.
+    failure: Option<String>,
+}
+
+/// A machine that a restore has replaced, with its past.
+struct EarlierPlay {
+    machine: Machine,
+    timeline: Timeline,
+    operator: Option<(Operator, Errand)>,
 }
 
 impl Player {
@@ -89,7 +106,7 @@ impl Player {
             autosave: Autosave::default(),
             earlier_plays: Vec::new(),
             captures: Vec::new(),
-            transcript: None,
+            play_recording: None,
             debug: DebugSession::new(session),
         }
     }
@@ -158,6 +175,11 @@ impl Player {
         self.debug.machine_mut().apply(event)
     }
 
+    pub fn switch_cheat(&mut self, index: usize) -> Result<()> {
+        let cheat = self.game.cheats.get_mut(index).context("there is no such cheat")?;
+        cheat.switch(self.debug.machine_mut())
+    }
+
     /// Gives the operator and the host's keys their turn, once a frame.
     fn prepare_frame(&mut self) {
         self.debug.record();
@@ -223,7 +245,7 @@ impl Player {
     /// Tells what a frame has shown: that the machine is too small, or that a recording is over.
     fn comment(&mut self, was_playing_back: bool) {
         if self.operator.is_none() {
-            let mut heard = script::Transcript::default();
+            let mut heard = Transcript::default();
             Run::new(&mut self.debug.session, &mut heard).warn_of_small_machine();
             self.tell_notes(heard.notes);
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::cheats::Cheat;
-use super::drive::DriveActivity;
+use super::drive_activity::DriveActivity;
 use super::{Errand, Game, Player};
 use crate::common::{CrtcType, Model};
 use crate::debug::debugger::StopReason;
@@ -197,8 +197,8 @@ impl Player {
         } else if self.disc().is_some_and(|disc| disc.is_protected) {
             self.apply(Event::Drive(DriveControl::Protect(true)))?;
         }
-        if let Some(transcript) = &mut self.transcript {
-            transcript.recorder.name_insertion(&event, path);
+        if let Some(recording) = &mut self.play_recording {
+            recording.recorder.name_insertion(&event, path);
         }
         self.tell(Kind::Done, format!("Inserted {}", file_name(path)));
         self.tell_notes(opened.notes);

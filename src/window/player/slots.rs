@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::drive::DriveActivity;
-use super::{Errand, Player};
+use super::drive_activity::DriveActivity;
+use super::{EarlierPlay, Player};
 use crate::debug::timeline::Timeline;
 use crate::files;
-use crate::machine::{DriveControl, Event, Machine, Operator, TapeControl};
+use crate::machine::{DriveControl, Event, Operator, TapeControl};
 use crate::media::disc::Disc;
 use crate::media::{Media, Opened, Tape};
 use crate::setup::Options;
@@ -19,13 +19,6 @@ use crate::window::store::{DiscIn, Image, Inserted, Slot, Source, TapeIn, real_n
 /// Earlier play is kept for about as long as one timeline lasts, over this many restores at most.
 const EARLIER_FRAMES: u64 = 30_000;
 const EARLIER_PLAYS: usize = 100;
-
-/// A machine that a restore has replaced, with its past.
-pub(super) struct EarlierPlay {
-    machine: Machine,
-    timeline: Timeline,
-    operator: Option<(Operator, Errand)>,
-}
 
 impl Player {
     pub fn save(&mut self, slot: Option<u8>) -> Result<()> {
@@ -174,7 +167,7 @@ impl Player {
         &mut self,
         EarlierPlay { machine, timeline, operator }: EarlierPlay,
     ) -> EarlierPlay {
-        self.finish_transcript();
+        self.finish_play_recording();
         let (machine, timeline) = self.debug.swap(machine, timeline);
         self.keys.meet(self.debug.machine(), false);
         (self.prepared_frame, self.drive_activity) = (None, DriveActivity::of(self.machine()));

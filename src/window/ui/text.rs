@@ -37,7 +37,7 @@ impl Font {
     }
 
     /// `text`, ending in two dots if it had to be cut to fit in `width`.
-    pub fn shorten(self, text: &str, width: i32) -> String {
+    fn shorten(self, text: &str, width: i32) -> String {
         if self.measure(text) <= width {
             return text.to_owned();
         }

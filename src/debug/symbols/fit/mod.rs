@@ -9,8 +9,10 @@ mod trace;
 
 use anyhow::{Result, bail};
 
+use super::formats::rasm;
 use super::names::usual_banks;
-use super::{Symbol, SymbolFile, Symbols};
+use super::symbol_file::SymbolFile;
+use super::{Symbol, Symbols};
 use crate::common::Bank;
 use crate::machine::Machine;
 use trace::Trace;
@@ -26,6 +28,7 @@ const LOOKS: u32 = 10;
 /// Fails if any of `files`, which are among those of `symbols`, plainly does not belong to the
 /// program in `machine`.
 pub fn check(symbols: &Symbols, files: &[SymbolFile], machine: &Machine) -> Result<()> {
+    rasm::ensure_banks_are_plain(symbols.table().labels(), machine)?;
     let mut starts = Trace::live_addresses(machine);
     let Some(misfit) = misfit(symbols, files, machine, &starts) else { return Ok(()) };
     let mut later = machine.clone();
@@ -53,7 +56,7 @@ fn misfit(
         let meant = label.bank.map_or(usual[usize::from(label.address() >> 14)], Bank::Ram);
         !actual.is_rom() && actual == meant && label.address() >= LOWEST_LABEL
     };
-    let labels: Vec<_> = symbols.0.table.labels().filter(|label| is_shown(label)).collect();
+    let labels: Vec<_> = symbols.table().labels().filter(|label| is_shown(label)).collect();
     let all = addresses(labels.iter().copied());
     if all.len() < 2 {
         return None;

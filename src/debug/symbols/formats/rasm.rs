@@ -1,6 +1,9 @@
 //! rasm's .sym, and the labels and breakpoints of its snapshots and .rasm files.
 
+use anyhow::{Result, bail};
+
 use super::{Content, Format, Symbol, constant, unknown_kind};
+use crate::machine::Machine;
 use crate::media::CpcSymbols;
 
 /// The first bank of the second 64K.
@@ -17,13 +20,40 @@ pub fn symbol(name: &str, value: i64, bank: &str, kind: &str) -> Option<Symbol> 
 
 /// A .sym numbers all of a BANKSET by its first bank, and code outside any bank as bank 0.
 pub fn guess_banks(symbols: &mut [Symbol]) {
-    // Bank 4 itself can only be paged in below $8000.
-    let is_bankset = symbols.iter().any(|it| it.bank == Some(EXPANSION) && it.address() >= 0x8000);
+    // Bank 4 itself fills one 16K, and can only be paged in below $8000.
+    let slots = || symbols.iter().filter(|symbol| symbol.bank == Some(EXPANSION)).map(slot);
+    let is_bankset = slots().max() > Some(1) || slots().min() != slots().max();
     for symbol in symbols.iter_mut().filter(|symbol| symbol.bank == Some(EXPANSION)) {
         symbol.bank = Some(EXPANSION + if is_bankset { slot(symbol) } else { 0 });
         symbol.is_bank_guessed = true;
     }
     place_base_labels(symbols);
+}
+
+/// Fails if labels that were guessed to be in bank 4 are plainly a BANKSET's, and so in bank 5.
+pub fn ensure_banks_are_plain<'a>(
+    labels: impl Iterator<Item = &'a Symbol>,
+    machine: &Machine,
+) -> Result<()> {
+    let expanded: Vec<_> = labels.filter(|label| label.bank >= Some(EXPANSION)).collect();
+    let is_in_doubt = |label: &&Symbol| {
+        label.is_bank_guessed && label.bank == Some(EXPANSION) && slot(label) == 1
+    };
+    let is_used = |bank| {
+        machine.bank_offset(bank).is_some() && machine.bank(bank).iter().any(|&byte| byte != 0)
+    };
+    if let Some(first) = expanded.first()
+        && expanded.iter().all(is_in_doubt)
+        && !is_used(EXPANSION)
+        && is_used(EXPANSION + 1)
+    {
+        bail!(
+            "rasm's .sym has `{}` in bank 4, which is empty, as it does with all of a BANKSET\n\
+             help: assemble with `-ss` or `-rasm`, which give each label's own bank",
+            first.name
+        );
+    }
+    Ok(())
 }
 
 /// Bank 0 stands for the whole base 64K, and that only matters to a program that has more.

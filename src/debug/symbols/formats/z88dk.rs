@@ -5,7 +5,7 @@ use super::{Symbol, constant, linked};
 /// With `-debug`, the compilers pass their records through the assembler as symbols.
 pub const C_LINE: &str = "__C_LINE_";
 pub const ASSEMBLY_LINE: &str = "__ASM_LINE_";
-pub const CDB_RECORD: &str = "__CDBINFO__";
+const CDB_RECORD: &str = "__CDBINFO__";
 
 /// How the sections of a bank are named, before its number.
 const BANKED_SECTIONS: [&str; 6] = ["BANK_", "CODE_", "RODATA_", "DATA_", "BSS_", "HEAP_"];

@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 use super::builder::Builder;
 use super::compiled::{Mark, Marks};
 use super::{Language, SourceLine};
+use crate::debug::symbols::Symbol;
+use crate::debug::symbols::symbol_file::SymbolFile;
 use crate::debug::symbols::table::Table;
-use crate::debug::symbols::{Symbol, SymbolFile};
 
 /// After a function's name, this marks its `END SUB`.
 const LEAVE: &str = "__leave";

@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::file::{SourceFile, SourceLine};
 use super::locator::Locator;
-use super::{Function, Source, SourceFile, SourceLine, Span};
+use super::span::{Function, Span};
 
 #[derive(Default)]
 pub struct Builder {
@@ -17,6 +18,10 @@ pub struct Builder {
 }
 
 impl Builder {
+    pub fn in_folder(folder: &Path) -> Self {
+        Self { locator: Some(Locator::new(folder)), ..Self::default() }
+    }
+
     /// Names the folder of the symbol file that is read next.
     pub fn look_in(&mut self, folder: &Path) {
         if !self.locator.as_ref().is_some_and(|locator| locator.is_for(folder)) {
@@ -37,27 +42,5 @@ impl Builder {
             self.by_recorded_name.insert(recorded_name.into(), file);
         }
         Some(SourceLine { file: self.by_recorded_name[recorded_name].clone(), number })
-    }
-
-    /// Where two spans start at one place, the later one that was added stays.
-    pub fn finish(self) -> Source {
-        let Self { mut spans, mut functions, .. } = self;
-        spans.reverse();
-        spans.sort_by_key(|span| (span.place.bank, span.place.address));
-        spans.dedup_by_key(|span| span.place);
-        for index in 1..spans.len() {
-            let (next, span) = (spans[index].place, &mut spans[index - 1]);
-            if next.bank == span.place.bank {
-                span.length = span.length.min(next.address - span.place.address);
-            }
-        }
-        functions.sort_by_key(|function| (function.place.bank, function.place.address));
-        functions.dedup_by_key(|function| function.place);
-
-        let lines = spans.iter().flat_map(|span| span.definition.iter().chain([&span.line]));
-        let files: FxHashSet<_> = lines.map(|line| &line.file).collect();
-        let mut files: Vec<_> = files.into_iter().cloned().collect();
-        files.sort_by(|one, other| (&one.name, &one.path).cmp(&(&other.name, &other.path)));
-        Source { files, spans, functions, ..Source::default() }
     }
 }

@@ -1,69 +1,33 @@
-//! Checks that are written in the source: rasm's BREAKPOINT, and the comments that DeZog defined.
+//! Finds the checks that are written in the source: rasm's BREAKPOINT, and DeZog's comments.
 
 use super::builder::Builder;
-use super::{SourceLine, assembly, sld, with_labels_only};
-use crate::common::{Bank, Place};
-use crate::debug::spelling::is_name_character;
-use crate::debug::symbols::Symbols;
+use super::dezog::{Check, CheckKind, in_comment, spelt};
+use super::{Source, SourceLine, assembly, sld};
+use crate::common::Place;
+use crate::debug::symbols::build::Build;
 use crate::debug::symbols::formats::Format;
 use crate::debug::symbols::formats::sld::records;
-use crate::media::printable;
 
-pub const KEYWORDS: [&str; 3] = ["ASSERTION", "WPMEM", "LOGPOINT"];
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum CheckKind {
-    Breakpoint,
-    /// Its rule is hit when the assertion is false.
-    Assertion,
-    /// Its rule is hit when the bytes are touched. A `WPMEM` of reads and writes makes two checks.
-    Watch,
-    /// What to print when its rule is hit, as `print` takes it between its quotes.
-    Log(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Check {
-    pub kind: CheckKind,
-    pub place: Place,
-    pub line: Option<SourceLine>,
-    /// As the source has it, from the keyword on.
-    pub written: String,
-    /// What `break` takes. It may have mistakes, as anything that a user types may.
-    pub rule: String,
-}
-
-pub fn checks(symbols: &Symbols) -> Vec<Check> {
+/// `source` is slow to read, so it is asked for only if there may be a check in it.
+pub fn checks<'a>(build: &Build, source: &dyn Fn() -> &'a Source) -> Vec<Check> {
     let mut checks = Vec::new();
-    for file in &symbols.0.files {
+    for file in &build.files {
         for &place in &file.content.breakpoints {
-            add_breakpoint(&mut checks, place, symbols.source().line_at(place).cloned());
+            add_breakpoint(&mut checks, place, source().line_at(place).cloned());
         }
         let text = &file.content.text;
-        if file.content.format == Format::Sld
-            && text.contains("|K|;")
-            && let Some(folder) = file.folder()
-        {
-            let mut builder = Builder::default();
-            builder.look_in(folder);
+        if file.content.format == Format::Sld && text.contains("|K|;") {
+            let mut builder = Builder::in_folder(file.folder());
             for record in records(text, |line| line.contains("|K|")) {
                 if let (Some(place), "K") = (record.place(), record.kind) {
-                    checks.extend(in_comment(
-                        record.data,
-                        place,
-                        sld::line_of(&record, &mut builder),
-                    ));
+                    let line = sld::line_of(&record, &mut builder);
+                    checks.extend(in_comment(record.data, place, line));
                 }
             }
         }
     }
-    let mentions_checks = |(_, folder)| {
-        let mut builder = Builder::default();
-        builder.look_in(folder);
-        assembly::mentions_checks(&mut builder)
-    };
-    if with_labels_only(symbols).any(mentions_checks) {
-        for assembly::Remark { comment, place, line } in symbols.source().remarks.iter().cloned() {
+    if build.files_without_lines().any(|file| assembly::mentions_checks(file.folder())) {
+        for assembly::Remark { comment, place, line } in source().remarks.iter().cloned() {
             match comment {
                 Some(comment) => checks.extend(in_comment(&comment, place, Some(line))),
                 None => add_breakpoint(&mut checks, place, Some(line)),
@@ -80,99 +44,4 @@ fn add_breakpoint(checks: &mut Vec<Check>, place: Place, line: Option<SourceLine
         let (written, rule) = ("BREAKPOINT".into(), spelt(place));
         checks.push(Check { kind: CheckKind::Breakpoint, place, line, written, rule });
     }
-}
-
-/// The checks in a comment at `place`.
-fn in_comment(comment: &str, place: Place, line: Option<SourceLine>) -> Vec<Check> {
-    let Some((keyword, rest)) = after_keyword(comment) else { return Vec::new() };
-    let rest = if keyword == "LOGPOINT" { rest } else { rest.split(';').next().unwrap_or(rest) };
-    let written = printable(format!("{keyword}{rest}").trim_end());
-    let check =
-        |kind, rule| Check { kind, place, line: line.clone(), written: written.clone(), rule };
-    let here = spelt(place);
-    match (keyword, rest.trim()) {
-        ("ASSERTION", "") => vec![check(CheckKind::Assertion, here)],
-        ("ASSERTION", claim) => {
-            vec![check(CheckKind::Assertion, format!("{here} if !({})", expression(claim)))]
-        }
-        ("LOGPOINT", message) => vec![check(CheckKind::Log(format_string(message)), here)],
-        (_, operands) => {
-            let mut operands = operands.split(',').map(str::trim);
-            let mut operand = |default: &str| {
-                expression(operands.next().filter(|text| !text.is_empty()).unwrap_or(default))
-            };
-            let (start, length, access) = (operand(&here), operand("1"), operand("rw"));
-            let access = access.split_whitespace().next().unwrap_or_default().to_lowercase();
-            let wanted = ["read", "write"].into_iter().filter(|kind| access.contains(&kind[..1]));
-            wanted
-                .map(|kind| check(CheckKind::Watch, format!("{kind} {start}, {length}")))
-                .collect()
-        }
-    }
-}
-
-/// The first keyword that stands as a word of its own, and what follows it.
-fn after_keyword(comment: &str) -> Option<(&'static str, &str)> {
-    let found = KEYWORDS.into_iter().filter_map(|keyword| {
-        let (before, rest) = comment.split_once(keyword)?;
-        let is_word =
-            !before.ends_with(char::is_alphanumeric) && !rest.starts_with(is_name_character);
-        is_word.then_some((keyword, rest))
-    });
-    found.max_by_key(|(keyword, rest)| keyword.len() + rest.len())
-}
-
-/// A place as an expression.
-fn spelt(Place { address, bank }: Place) -> String {
-    match bank {
-        Bank::Ram(number) => format!("bank{number}:${address:04X}"),
-        _ => format!("ram:${address:04X}"),
-    }
-}
-
-/// One of DeZog's expressions as one of ours.
-fn expression(text: &str) -> String {
-    let mut ours = String::new();
-    let mut rest = text;
-    while let Some(first) = rest.chars().next() {
-        let is_word = is_name_character(first);
-        let end = rest.find(|next| !is_name_character(next)).unwrap_or(rest.len());
-        let (word, after) = rest.split_at(if is_word { end } else { first.len_utf8() });
-        ours += match word {
-            "b@" | "B@" => "byte",
-            "w@" | "W@" => "word",
-            "true" => "1",
-            "false" => "0",
-            "~" => "!",
-            _ => word,
-        };
-        rest = after;
-    }
-    ours
-}
-
-/// `[GROUP] x is ${b@(x):hex8}` as `[GROUP] x is {byte(x):02X}`.
-fn format_string(message: &str) -> String {
-    let literal = |text: &str| text.replace('{', "{{").replace('}', "}}");
-    let (mut ours, mut rest) = (String::new(), message);
-    while let Some((before, after)) = rest.split_once("${")
-        && let Some((field, after)) = after.split_once('}')
-    {
-        let (value, format) = field.split_once(':').unwrap_or((field, ""));
-        let value = expression(value.trim());
-        ours += &literal(before);
-        ours += &match format.trim() {
-            "hex8" => format!("{{({value}) & 255:02X}}"),
-            "hex16" => format!("{{({value}) & 65535:04X}}"),
-            "uint8" => format!("{{({value}) & 255}}"),
-            "uint16" => format!("{{({value}) & 65535}}"),
-            "int8" => format!("{{(({value}) + 128 & 255) - 128}}"),
-            "int16" => format!("{{(({value}) + 32768 & 65535) - 32768}}"),
-            "hex" => format!("{{{value}:X}}"),
-            "bits" => format!("{{{value}:08b}}"),
-            _ => format!("{{{value}}}"),
-        };
-        rest = after;
-    }
-    ours + &literal(rest)
 }

@@ -5,46 +5,31 @@ mod basic;
 mod builder;
 mod checks;
 mod compiled;
+mod dezog;
 mod file;
 mod locator;
 mod sld;
+mod span;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use checks::{Check, CheckKind, checks};
+pub use checks::checks;
+pub use dezog::{Check, CheckKind};
 pub use file::{Language, SourceFile, SourceLine};
+pub use span::{Function, Span};
 
+use super::build::Build;
 use super::formats::Format;
-use super::{SymbolFile, Symbols, did_you_mean};
 use crate::common::{Bank, Place};
+use crate::debug::hint::did_you_mean;
 use builder::Builder;
 
 pub const HOW_TO_GET_LINES: &str = "help: build with `--sld` (sjasmplus), `--debug` (sdcc) or \
     `-debug -m` (z88dk), or keep pasmo's or rasm's sources beside the symbol file";
-
-/// Bytes of code that came from one line.
-#[derive(Clone, Debug)]
-pub struct Span {
-    pub place: Place,
-    pub length: u16,
-    /// For a macro's code, the line that used the macro.
-    pub line: SourceLine,
-    /// The line inside that macro.
-    pub definition: Option<SourceLine>,
-}
-
-/// A function of C or BASIC.
-#[derive(Clone, Debug)]
-pub struct Function {
-    pub name: String,
-    pub place: Place,
-    pub length: u16,
-    pub line: SourceLine,
-}
 
 /// Each file's line numbers in order, with the indices of the spans where they start.
 type Starts = FxHashMap<Arc<SourceFile>, Vec<(u32, usize)>>;
@@ -61,25 +46,46 @@ pub struct Source {
 }
 
 impl Source {
-    pub(super) fn read(symbols: &Symbols) -> Self {
+    pub(super) fn read(build: &Build) -> Self {
         let mut builder = Builder::default();
-        for file in &symbols.0.files {
-            let Some(folder) = file.folder() else { continue };
-            builder.look_in(folder);
+        for file in &build.files {
+            builder.look_in(file.folder());
             match file.content.format {
                 Format::Sld => sld::read(&file.content.text, &mut builder),
                 Format::Cdb => compiled::read_cdb(&file.content.text, &mut builder),
                 Format::Z88dk => compiled::read_z88dk(&file.content, &mut builder),
-                Format::Zxbc => basic::read(file, &symbols.0.table, &mut builder),
+                Format::Zxbc => basic::read(file, &build.table, &mut builder),
                 _ => {}
             }
         }
         let mut remarks = Vec::new();
-        for (file, folder) in with_labels_only(symbols) {
-            builder.look_in(folder);
-            remarks.extend(assembly::read(symbols, &file.path, &mut builder));
+        for file in build.files_without_lines() {
+            builder.look_in(file.folder());
+            remarks.extend(assembly::read(build, &file.path, &mut builder));
         }
-        Self { remarks, ..builder.finish() }
+        Self { remarks, ..Self::sorted(builder) }
+    }
+
+    /// Where two spans start at one place, the later one that was added stays.
+    fn sorted(builder: Builder) -> Self {
+        let (mut spans, mut functions) = (builder.spans, builder.functions);
+        spans.reverse();
+        spans.sort_by_key(|span| (span.place.bank, span.place.address));
+        spans.dedup_by_key(|span| span.place);
+        for index in 1..spans.len() {
+            let (next, span) = (spans[index].place, &mut spans[index - 1]);
+            if next.bank == span.place.bank {
+                span.length = span.length.min(next.address - span.place.address);
+            }
+        }
+        functions.sort_by_key(|function| (function.place.bank, function.place.address));
+        functions.dedup_by_key(|function| function.place);
+
+        let lines = spans.iter().flat_map(|span| span.definition.iter().chain([&span.line]));
+        let files: FxHashSet<_> = lines.map(|line| &line.file).collect();
+        let mut files: Vec<_> = files.into_iter().cloned().collect();
+        files.sort_by(|one, other| (&one.name, &one.path).cmp(&(&other.name, &other.path)));
+        Self { files, spans, functions, ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -208,19 +214,6 @@ impl Source {
         }
         starts
     }
-}
-
-/// One symbol file from each folder whose assembly sources have to be matched against the code.
-fn with_labels_only(symbols: &Symbols) -> impl Iterator<Item = (&SymbolFile, &Path)> {
-    let files = &symbols.0.files;
-    files.iter().enumerate().filter_map(|(index, file)| {
-        let is_alongside = |other: &SymbolFile| other.folder() == file.folder();
-        let has_own_way =
-            |other: &SymbolFile| matches!(other.content.format, Format::Sld | Format::Zxbc);
-        let is_served = files[..index].iter().any(is_alongside)
-            || files.iter().any(|other| is_alongside(other) && has_own_way(other));
-        Some((file, file.folder().filter(|_| !is_served)?))
-    })
 }
 
 /// The index of the stretch that holds `place`, among some that are sorted by bank and address.

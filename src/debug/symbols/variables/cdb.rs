@@ -5,9 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::types::{Member, Struct, Type};
 use super::{Block, CVariables, Function, Storage, Variable};
 use crate::common::{Place, Register};
-use crate::debug::symbols::Symbols;
+use crate::debug::symbols::Source;
+use crate::debug::symbols::build::Build;
 use crate::debug::symbols::formats::{self, Format, sdcc, z88dk};
-use crate::debug::symbols::table::Found;
+use crate::debug::symbols::table::{Found, Table};
 
 /// `G$lives$0_0$0({1}SC:U),E,0,0`: its scope, name and block, its type, and then its address
 /// space, whether it is on the stack and where, and perhaps `[c,b]`.
@@ -23,7 +24,8 @@ struct Declaration<'a> {
 }
 
 struct Reader<'a> {
-    symbols: &'a Symbols,
+    table: &'a Table,
+    source: &'a dyn Fn() -> &'a Source,
     module: String,
     structs: Vec<Struct>,
     /// By module and tag.
@@ -37,40 +39,48 @@ struct Reader<'a> {
     scopes: FxHashMap<String, usize>,
 }
 
-pub fn read(symbols: &Symbols) -> CVariables {
-    let mut reader = Reader {
-        symbols,
-        module: String::new(),
-        structs: Vec::new(),
-        tags: FxHashMap::default(),
-        links: FxHashMap::default(),
-        lines: Vec::new(),
-        globals: Vec::new(),
-        functions: Vec::new(),
-        scopes: FxHashMap::default(),
-    };
-    for file in symbols.0.files.iter().rev() {
-        let text = &file.content.text;
-        match file.content.format {
-            Format::Cdb => {
-                reader.take_links(text);
-                formats::lines(text).for_each(|record| _ = reader.take(record));
+impl CVariables {
+    /// `source` is slow to read, so it is asked for only if there is a C function.
+    pub(in crate::debug::symbols) fn read<'a>(
+        build: &'a Build,
+        source: &'a dyn Fn() -> &'a Source,
+    ) -> Self {
+        let mut reader = Reader {
+            table: &build.table,
+            source,
+            module: String::new(),
+            structs: Vec::new(),
+            tags: FxHashMap::default(),
+            links: FxHashMap::default(),
+            lines: Vec::new(),
+            globals: Vec::new(),
+            functions: Vec::new(),
+            scopes: FxHashMap::default(),
+        };
+        for file in build.files.iter().rev() {
+            let text = &file.content.text;
+            match file.content.format {
+                Format::Cdb => {
+                    reader.take_links(text);
+                    formats::lines(text).for_each(|record| _ = reader.take(record));
+                }
+                // z88dk's compilers lay their frames out in ways of their own, so only statics are taken.
+                Format::Z88dk => {
+                    let entries = formats::lines(text).filter_map(z88dk::Entry::parse);
+                    let records = entries.filter_map(|entry| z88dk::cdb_record(entry.name));
+                    let declared = records.filter(|record| record.starts_with(['S', 'T']));
+                    declared.for_each(|record| _ = reader.take(&record));
+                }
+                _ => {}
             }
-            // z88dk's compilers lay their frames out in ways of their own, so only statics are taken.
-            Format::Z88dk => {
-                let entries = formats::lines(text).filter_map(z88dk::Entry::parse);
-                let records = entries.filter_map(|entry| z88dk::cdb_record(entry.name));
-                let declared = records.filter(|record| record.starts_with(['S', 'T']));
-                declared.for_each(|record| _ = reader.take(&record));
-            }
-            _ => {}
         }
+        let Reader { structs, mut globals, functions, .. } = reader;
+        let mut seen = FxHashSet::default();
+        // Each module that declares a global repeats it.
+        globals
+            .retain(|it| !it.is_generated() && seen.insert((it.name.clone(), it.module.clone())));
+        Self { structs: structs.into(), globals, functions }
     }
-    let Reader { structs, mut globals, functions, .. } = reader;
-    let mut seen = FxHashSet::default();
-    // Each module that declares a global repeats it.
-    globals.retain(|it| !it.is_generated() && seen.insert((it.name.clone(), it.module.clone())));
-    CVariables { structs: structs.into(), globals, functions }
 }
 
 /// From `level_sublevel` and `block`.
@@ -141,7 +151,7 @@ impl Reader<'_> {
     fn take_function(&mut self, text: &str) -> Option<()> {
         let Declaration { scope, name, .. } = self.declaration(text)?;
         let entry = *self.links.get(&format!("{scope}${name}$0$0"))?;
-        let length = self.symbols.source().function_at(entry)?.length;
+        let length = (self.source)().function_at(entry)?.length;
         let from = self.lines.partition_point(|(place, _)| place.address < entry.address);
         let own =
             self.lines[from..].iter().take_while(|(it, _)| it.address - entry.address < length);
@@ -180,7 +190,7 @@ impl Reader<'_> {
 
     /// The place of a variable that is defined in assembly, or whose map is z88dk's.
     fn linked(&self, scope: &str, name: &str) -> Option<Place> {
-        match self.symbols.0.table.find(&format!("_{name}")) {
+        match self.table.find(&format!("_{name}")) {
             Found::One(symbol) if !scope.starts_with('L') => Some(symbol.place()),
             _ => None,
         }

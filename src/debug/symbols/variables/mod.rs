@@ -10,7 +10,6 @@ use std::sync::Arc;
 pub use frame::StackFrame;
 pub use value::CValue;
 
-use super::Symbols;
 use crate::common::{Bank, Place, Register};
 use crate::debug::scope::Scope;
 use frame::Shape;
@@ -57,10 +56,6 @@ struct Function {
 }
 
 impl CVariables {
-    pub(super) fn read(symbols: &Symbols) -> Self {
-        cdb::read(symbols)
-    }
-
     pub fn is_empty(&self) -> bool {
         self.globals.is_empty() && self.functions.iter().all(|function| function.locals.is_empty())
     }

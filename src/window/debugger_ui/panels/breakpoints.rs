@@ -6,7 +6,8 @@ use crate::debug::breakpoints::{BREAK_FORMS, BREAK_WORDS, Breakpoint};
 use crate::debug::debugger::{Command, Lens};
 use crate::debug::figures::counted;
 use crate::window::debugger_ui::pen::{Label, PADDING, Pen, rows};
-use crate::window::debugger_ui::ui_action::{UiAction, View};
+use crate::window::debugger_ui::ui_action::UiAction;
+use crate::window::debugger_ui::view::View;
 use crate::window::ui::{Font, Rect, theme};
 
 pub fn draw(pen: &mut Pen, mut area: Rect, scene: Scene, view: &mut View) {

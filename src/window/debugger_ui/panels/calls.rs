@@ -4,7 +4,7 @@ use super::scene::Scene;
 use super::style::NOTE;
 use crate::debug::debugger::{Call, Command, Lens, TaskStack};
 use crate::window::debugger_ui::pen::{PADDING, Pen, rows};
-use crate::window::debugger_ui::ui_action::View;
+use crate::window::debugger_ui::view::View;
 use crate::window::ui::{Font, Rect, theme};
 
 pub fn draw_calls(pen: &mut Pen, area: Rect, scene: Scene) {

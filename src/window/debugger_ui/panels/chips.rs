@@ -4,7 +4,7 @@ use super::scene::Scene;
 use super::style::NOTE;
 use crate::machine::Chip;
 use crate::window::debugger_ui::pen::{PADDING, Pen, ROW_HEIGHT};
-use crate::window::debugger_ui::ui_action::View;
+use crate::window::debugger_ui::view::View;
 use crate::window::ui::{Font, Rect, colour_of, theme};
 
 const LEAST_COLUMN_WIDTH: i32 = 180;

@@ -5,7 +5,8 @@ use super::style::GAP;
 use super::{listing, source};
 use crate::debug::debugger::{Command, Lens, LineStep, Target};
 use crate::window::debugger_ui::pen::{Label, PADDING, Pen};
-use crate::window::debugger_ui::ui_action::{CodeView, UiAction, View};
+use crate::window::debugger_ui::ui_action::UiAction;
+use crate::window::debugger_ui::view::{CodeView, View};
 use crate::window::ui::{Font, Rect, theme};
 
 /// From this width, the source and the instructions stand side by side.

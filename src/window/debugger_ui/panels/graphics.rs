@@ -6,7 +6,8 @@ use super::style::{NOTE, TOOLS_HEIGHT};
 use crate::common::{Place, Plane};
 use crate::debug::debugger::{Command, Format, Layout, Lens, Shape};
 use crate::window::debugger_ui::pen::{Label, PADDING, Pen};
-use crate::window::debugger_ui::ui_action::{Scroll, UiAction, View};
+use crate::window::debugger_ui::ui_action::{Scroll, UiAction};
+use crate::window::debugger_ui::view::View;
 use crate::window::ui::{Point, Rect, theme};
 
 const LAYOUTS: [(Layout, &str, &str); 4] = [

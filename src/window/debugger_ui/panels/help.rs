@@ -5,7 +5,8 @@ use crate::debug::breakpoints::BREAK_FORMS;
 use crate::debug::debugger::VERBS;
 use crate::script::COMMANDS;
 use crate::window::debugger_ui::pen::{Pen, rows};
-use crate::window::debugger_ui::ui_action::{UiAction, View};
+use crate::window::debugger_ui::ui_action::UiAction;
+use crate::window::debugger_ui::view::View;
 use crate::window::ui::{Font, Rect, theme};
 
 const KEYS: [(&str, &str); 9] = [

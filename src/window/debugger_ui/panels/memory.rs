@@ -5,7 +5,8 @@ use super::style::{NOTE, TOOLS_HEIGHT};
 use crate::common::{Bank, Model, Place, Register};
 use crate::debug::debugger::{Command, Lens};
 use crate::window::debugger_ui::pen::{Label, PADDING, Pen, rows};
-use crate::window::debugger_ui::ui_action::{BYTES_A_ROW, ByteEdit, Scroll, UiAction, View};
+use crate::window::debugger_ui::ui_action::{Scroll, UiAction};
+use crate::window::debugger_ui::view::{BYTES_A_ROW, ByteEdit, View};
 use crate::window::ui::{Font, Rect, theme};
 
 const BYTE_WIDTH: i32 = 21;

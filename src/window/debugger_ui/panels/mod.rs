@@ -26,7 +26,8 @@ pub use self::scene::Scene;
 use self::style::GAP;
 use super::console::Console;
 use super::pen::{Label, PADDING, Pen};
-use super::ui_action::{Scroll, Tab, UiAction, View};
+use super::ui_action::{Scroll, UiAction};
+use super::view::{Tab, View};
 use crate::window::ui::{Rect, theme};
 
 const TOOLBAR_HEIGHT: i32 = 24;

@@ -10,7 +10,8 @@ use crate::debug::glitches::difference;
 use crate::debug::timeline::Stride;
 use crate::machine::{Area, Spec};
 use crate::window::debugger_ui::pen::{HEADER_HEIGHT, Label, PADDING, Pen};
-use crate::window::debugger_ui::ui_action::{Scroll, Showing, UiAction, View};
+use crate::window::debugger_ui::ui_action::{Scroll, UiAction};
+use crate::window::debugger_ui::view::{Showing, View};
 use crate::window::ui::{Colour, Font, Point, Rect, theme};
 
 const VERDICT_HEIGHT: i32 = 22;

@@ -9,7 +9,8 @@ use crate::debug::debugger::{FrameTrace, Lane, OVERSHOOT_TICKS, Occupant, Target
 use crate::debug::figures::grouped;
 use crate::debug::timeline::Stride;
 use crate::window::debugger_ui::pen::{PADDING, Pen};
-use crate::window::debugger_ui::ui_action::{Scroll, View};
+use crate::window::debugger_ui::ui_action::Scroll;
+use crate::window::debugger_ui::view::View;
 use crate::window::ui::{Colour, Font, Point, Rect, colour_of, mix, theme};
 
 const LANE_HEIGHT: i32 = 13;

@@ -7,7 +7,8 @@ use crate::debug::debugger::{Command, Lens};
 use crate::debug::symbols::{Language, SourceLine};
 use crate::media::printable;
 use crate::window::debugger_ui::pen::{PADDING, Pen, rows};
-use crate::window::debugger_ui::ui_action::{Scroll, View};
+use crate::window::debugger_ui::ui_action::Scroll;
+use crate::window::debugger_ui::view::View;
 use crate::window::ui::{Colour, Font, Rect, theme};
 
 const TAB_COLUMNS: usize = 4;

@@ -4,7 +4,7 @@ use super::scene::Scene;
 use super::style::NOTE;
 use crate::debug::debugger::{Command, Lens};
 use crate::window::debugger_ui::pen::{Pen, rows};
-use crate::window::debugger_ui::ui_action::View;
+use crate::window::debugger_ui::view::View;
 use crate::window::ui::{Font, Rect, theme};
 
 const MOST_WORDS: usize = 128;

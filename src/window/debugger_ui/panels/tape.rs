@@ -5,7 +5,8 @@ use super::style::{NOTE, TOOLS_HEIGHT};
 use crate::debug::timeline::Direction;
 use crate::media::DeckState;
 use crate::window::debugger_ui::pen::{Label, PADDING, Pen, rows};
-use crate::window::debugger_ui::ui_action::{UiAction, View};
+use crate::window::debugger_ui::ui_action::UiAction;
+use crate::window::debugger_ui::view::View;
 use crate::window::ui::{Font, Rect, theme};
 
 pub fn draw(pen: &mut Pen, mut area: Rect, scene: Scene, view: &mut View) {

@@ -5,7 +5,8 @@ use super::style::{NOTE, TOOLS_HEIGHT};
 use crate::debug::debugger::{Command, Lens, Reading};
 use crate::debug::symbols::StackFrame;
 use crate::window::debugger_ui::pen::{Label, PADDING, Pen, rows};
-use crate::window::debugger_ui::ui_action::{UiAction, View};
+use crate::window::debugger_ui::ui_action::UiAction;
+use crate::window::debugger_ui::view::View;
 use crate::window::ui::{Font, Rect, theme};
 
 /// `view` is for scrolling, which only the open tab does.

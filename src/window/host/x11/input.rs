@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 
 use x11_dl::xlib::{self, XButtonEvent, XEvent, XKeyEvent};
 
-use super::Connection;
+use super::connection::Connection;
 use super::keys::Keys;
 use crate::window::event::{Button, HostEvent, Modifiers};
 use crate::window::ui::Point;

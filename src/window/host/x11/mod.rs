@@ -5,12 +5,13 @@
 
 #![allow(unsafe_code)]
 
+mod connection;
 mod dropping;
 mod input;
 mod keys;
 
-use std::ffi::{CStr, c_int, c_long};
-use std::ptr::{null, null_mut};
+use std::ffi::{CStr, c_long};
+use std::ptr::null_mut;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -23,39 +24,11 @@ use x11_dl::xlib::{self, Display, Xlib};
 use super::{Desktop, News, Size, create_window};
 use crate::window::event::HostEvent;
 use crate::window::ui::{Colour, Rect};
+pub use connection::Connection;
+use connection::{attributes, root};
 use input::Signal;
 
-/// A connection of our own, which a thread reads events from.
-pub struct Connection {
-    xlib: Arc<Xlib>,
-    display: *mut Display,
-}
-
-// SAFETY: only one thread at a time has the connection, and Xlib is set up for threads.
-unsafe impl Send for Connection {}
-
-/// Xlib's own handler ends the process, even for a window that someone else has destroyed.
-extern "C" fn ignore_error(_: *mut Display, _: *mut xlib::XErrorEvent) -> c_int {
-    0
-}
-
 impl Connection {
-    pub fn open() -> Option<Self> {
-        let xlib = Arc::new(Xlib::open().ok()?);
-        // SAFETY: these are the first calls to Xlib, and a null name means `DISPLAY`.
-        let display = unsafe {
-            (xlib.XInitThreads)();
-            (xlib.XSetErrorHandler)(Some(ignore_error));
-            (xlib.XOpenDisplay)(null())
-        };
-        (!display.is_null()).then_some(Self { xlib, display })
-    }
-
-    pub fn screen(&self) -> Size {
-        let root = attributes(&self.xlib, self.display, root(&self.xlib, self.display));
-        (root.width, root.height)
-    }
-
     pub fn open_window(self, size: Size) -> Result<(Window, X11)> {
         for name in ["WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
             // SAFETY: the threads that call C libraries start later. minifb has no other way to be
@@ -82,20 +55,6 @@ impl Connection {
         desktop.take_over();
         input::listen(self, desktop.id, sender);
         Ok((window, desktop))
-    }
-}
-
-fn root(xlib: &Xlib, display: *mut Display) -> xlib::Window {
-    // SAFETY: the display is open.
-    unsafe { (xlib.XDefaultRootWindow)(display) }
-}
-
-fn attributes(xlib: &Xlib, display: *mut Display, id: xlib::Window) -> xlib::XWindowAttributes {
-    // SAFETY: the display is open, and zero is valid in every field.
-    unsafe {
-        let mut attributes = std::mem::zeroed();
-        (xlib.XGetWindowAttributes)(display, id, &mut attributes);
-        attributes
     }
 }
 

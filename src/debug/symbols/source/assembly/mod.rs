@@ -2,6 +2,7 @@
 //! as the assembler read them, and each instruction after a label is matched against the code.
 
 mod arithmetic;
+mod blocks;
 mod choosing;
 mod directives;
 mod expansion;
@@ -21,22 +22,23 @@ use rustc_hash::FxHashSet;
 pub use matching::Remark;
 
 use super::builder::Builder;
-use super::checks::KEYWORDS;
+use super::dezog::KEYWORDS;
+use super::locator::Locator;
 use super::{SourceFile, Span};
-use crate::debug::symbols::Symbols;
+use crate::debug::symbols::build::Build;
 use project::Project;
 
 /// Adds lines for the code that has none yet, and gives the checks that are written among them.
-pub fn read(symbols: &Symbols, symbol_file: &Path, builder: &mut Builder) -> Vec<Remark> {
+pub fn read(build: &Build, symbol_file: &Path, builder: &mut Builder) -> Vec<Remark> {
     let project = Project::gather(builder.locator());
     let stem = |path: &Path| path.file_stem().map(|stem| stem.to_ascii_lowercase());
     let mut layouts = Vec::new();
     let has_cdb = !builder.functions.is_empty();
     let is_redundant = |root: &SourceFile| has_cdb && root.text().contains("File Created by SDCC");
     for root in project.roots().into_iter().filter(|root| !is_redundant(root)) {
-        let items = expansion::expand(&root, &symbols.0.table, &project, builder);
+        let items = expansion::expand(&root, &build.table, &project, builder);
         let is_namesake = root.path.as_deref().and_then(stem) == stem(symbol_file);
-        let layout = matching::lay_out(&items, symbols.code());
+        let layout = matching::lay_out(&items, build.code.as_ref());
         layouts.extend(layout.map(|layout| (layout, is_namesake)));
     }
     // A folder may hold the sources of other builds too, such as one for another machine.
@@ -61,12 +63,12 @@ pub fn read(symbols: &Symbols, symbol_file: &Path, builder: &mut Builder) -> Vec
     remarks
 }
 
-/// Whether [`read`] could give any checks, which is far quicker to tell.
-pub fn mentions_checks(builder: &mut Builder) -> bool {
+/// Whether [`read`] could give any checks from this folder, which is far quicker to tell.
+pub fn mentions_checks(folder: &Path) -> bool {
     let mentions = |file: &SourceFile| {
         let text = file.text();
         let directives = ["BREAKPOINT", "breakpoint", "Breakpoint"];
         KEYWORDS.into_iter().chain(directives).any(|word| text.contains(word))
     };
-    Project::gather(builder.locator()).files().any(mentions)
+    Project::gather(&mut Locator::new(folder)).files().any(mentions)
 }

@@ -16,7 +16,7 @@ const EXTENSIONS: [&str; 9] = ["asm", "s", "z80s", "a80", "z8a", "zsm", "sz80", 
 const MOST_BYTES: usize = 32 << 20;
 
 /// How assemblers ask for another source file.
-pub const INCLUDES: [&str; 2] = ["include", "read"];
+const INCLUDES: [&str; 2] = ["include", "read"];
 
 pub struct Project {
     files: Vec<Arc<SourceFile>>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::directives::Directive;
 use super::shapes::is_mnemonic;
 use super::syntax::{Cursor, without_comment};
-use crate::debug::symbols::source::checks::KEYWORDS;
+use crate::debug::symbols::source::dezog::KEYWORDS;
 use crate::debug::symbols::source::{SourceFile, SourceLine};
 
 #[derive(Clone)]

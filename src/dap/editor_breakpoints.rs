@@ -26,29 +26,29 @@ pub enum Site {
     Data(String, Access),
 }
 
-pub struct Wish {
+pub struct EditorBreakpoint {
     pub id: u64,
     site: Site,
     terms: Terms,
-    outcome: Result<Planted, String>,
+    outcome: Result<Resolved, String>,
 }
 
-/// A wish that is in force.
-struct Planted {
+/// A breakpoint that is in force.
+struct Resolved {
     numbers: Vec<u32>,
     line: Option<SourceLine>,
     place: Option<Place>,
 }
 
 #[derive(Default)]
-pub struct Wishes {
-    list: Vec<Wish>,
+pub struct EditorBreakpoints {
+    list: Vec<EditorBreakpoint>,
     last_id: u64,
     /// The build that they were last looked up in.
     symbols: Option<Symbols>,
 }
 
-impl Wishes {
+impl EditorBreakpoints {
     /// Puts these in the place of all that are like `kind`. One that stays keeps its count of hits.
     pub fn replace(
         &mut self,
@@ -57,24 +57,27 @@ impl Wishes {
         dialect: Dialect,
         debug: &mut DebugSession,
     ) -> Vec<Value> {
-        let Wishes { list, last_id, symbols } = self;
-        let mut old: Vec<_> = list.extract_if(.., |wish| wish.site.is_like(kind)).collect();
+        let Self { list, last_id, symbols } = self;
+        let mut old: Vec<_> =
+            list.extract_if(.., |breakpoint| breakpoint.site.is_like(kind)).collect();
         let mut described = Vec::new();
         for (site, terms) in asked {
-            let same = old.iter().position(|wish| wish.site == site && wish.terms == terms);
-            let wish = same.map(|index| old.remove(index)).unwrap_or_else(|| {
+            let same = old
+                .iter()
+                .position(|breakpoint| breakpoint.site == site && breakpoint.terms == terms);
+            let breakpoint = same.map(|index| old.remove(index)).unwrap_or_else(|| {
                 *last_id += 1;
                 let outcome = Err("the program has not been loaded yet".into());
-                let mut wish = Wish { id: *last_id, site, terms, outcome };
+                let mut breakpoint = EditorBreakpoint { id: *last_id, site, terms, outcome };
                 if symbols.is_some() {
-                    wish.replant(debug);
+                    breakpoint.resolve_again(debug);
                 }
-                wish
+                breakpoint
             });
-            described.push(wish.describe(dialect, debug));
-            list.push(wish);
+            described.push(breakpoint.describe(dialect, debug));
+            list.push(breakpoint);
         }
-        old.iter().for_each(|wish| debug.debugger.remove_trap(wish.numbers()));
+        old.iter().for_each(|breakpoint| debug.debugger.remove_trap(breakpoint.numbers()));
         described
     }
 
@@ -84,17 +87,19 @@ impl Wishes {
         if self.symbols.replace(symbols.clone()).is_some_and(|known| known.is_copy_of(symbols)) {
             return Vec::new();
         }
-        let changed = |wish: &mut Wish| {
-            let before = wish.describe(dialect, debug);
-            wish.replant(debug);
-            Some(wish.describe(dialect, debug)).filter(|after| *after != before)
+        let changed = |breakpoint: &mut EditorBreakpoint| {
+            let before = breakpoint.describe(dialect, debug);
+            breakpoint.resolve_again(debug);
+            Some(breakpoint.describe(dialect, debug)).filter(|after| *after != before)
         };
         self.list.iter_mut().filter_map(changed).collect()
     }
 
-    pub fn hit_by(&self, reason: &StopReason) -> impl Iterator<Item = &Wish> {
+    pub fn hit_by(&self, reason: &StopReason) -> impl Iterator<Item = &EditorBreakpoint> {
         let hits = if let StopReason::Breakpoint(hits) = reason { &hits[..] } else { &[] };
-        self.list.iter().filter(|wish| hits.iter().any(|hit| wish.numbers().contains(&hit.number)))
+        self.list
+            .iter()
+            .filter(|breakpoint| hits.iter().any(|hit| breakpoint.numbers().contains(&hit.number)))
     }
 }
 
@@ -148,7 +153,7 @@ fn place_of(rules: &[Rule]) -> Option<Place> {
     if let Trigger::Run(Span { start, .. }) = rules.first()?.trigger { Some(start) } else { None }
 }
 
-impl Wish {
+impl EditorBreakpoint {
     pub fn line(&self) -> Option<&SourceLine> {
         self.outcome.as_ref().ok()?.line.as_ref()
     }
@@ -163,10 +168,10 @@ impl Wish {
     }
 
     fn numbers(&self) -> &[u32] {
-        self.outcome.as_ref().map_or(&[], |planted| &planted.numbers)
+        self.outcome.as_ref().map_or(&[], |resolved| &resolved.numbers)
     }
 
-    fn plant(&self, debug: &mut DebugSession) -> Result<Planted> {
+    fn resolve(&self, debug: &mut DebugSession) -> Result<Resolved> {
         let (mut rules, line) = self.site.rules(debug)?;
         let (session, symbols) = (&debug.session, debug.session.symbols());
         let is_in_c = line.as_ref().is_some_and(|line| line.file.language == Language::C);
@@ -184,16 +189,16 @@ impl Wish {
         let trap = Trap::new(action, given(hit_condition).as_deref().map(str::parse).transpose()?);
         let place = place_of(&rules);
         let numbers = debug.debugger.add_trap(&self.site.name(line.as_ref()), rules, trap);
-        Ok(Planted { numbers, line, place })
+        Ok(Resolved { numbers, line, place })
     }
 
-    fn replant(&mut self, debug: &mut DebugSession) {
+    fn resolve_again(&mut self, debug: &mut DebugSession) {
         debug.debugger.remove_trap(self.numbers());
-        self.outcome = self.plant(debug).map_err(|error| format!("{error:#}"));
+        self.outcome = self.resolve(debug).map_err(|error| format!("{error:#}"));
     }
 
     fn describe(&self, dialect: Dialect, debug: &DebugSession) -> Value {
-        let place = self.outcome.as_ref().ok().and_then(|planted| planted.place);
+        let place = self.outcome.as_ref().ok().and_then(|resolved| resolved.place);
         json!({
             "id": self.id,
             "verified": self.outcome.is_ok(),

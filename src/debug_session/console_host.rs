@@ -7,18 +7,18 @@ use crate::machine::Machine;
 use crate::script::Host;
 
 /// It copies what they say to the console.
-pub struct Witness<'a> {
+pub struct ConsoleHost<'a> {
     debugger: &'a mut Debugger,
     host: &'a mut dyn Host,
 }
 
-impl<'a> Witness<'a> {
+impl<'a> ConsoleHost<'a> {
     pub fn new(debugger: &'a mut Debugger, host: &'a mut dyn Host) -> Self {
         Self { debugger, host }
     }
 }
 
-impl Host for Witness<'_> {
+impl Host for ConsoleHost<'_> {
     fn print(&mut self, line: &str) {
         self.debugger.say(Tone::Output, line);
         self.host.print(line);

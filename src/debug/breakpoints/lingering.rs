@@ -4,14 +4,14 @@ use crate::common::{Flow, Interests, Registers, Step};
 
 /// Follows the CPU from a place that it has arrived at, until it has really left.
 #[derive(Clone, Default)]
-pub(super) struct Departure {
+pub(super) struct Lingering {
     /// The address whose instruction has yet to run, or to finish repeating.
     address: Option<u16>,
     /// The PC and SP that an interrupt from there will leave when it returns.
     interrupted: Option<(u16, u16)>,
 }
 
-impl Departure {
+impl Lingering {
     pub fn begin(&mut self, registers: &Registers) {
         self.address = (registers.iff1 && !registers.halted).then_some(registers.pc);
     }
