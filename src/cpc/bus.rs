@@ -5,7 +5,7 @@ use std::hint::cold_path;
 use super::board::{Board, IDLE_BUS};
 use super::schedule::{BLOCK_BYTES, INTERRUPT_SEEN_TICKS};
 use super::video::TICKS_PER_MICROSECOND;
-use super::wait_states::{acknowledge_start, io_cycle_end, memory_cycle_start};
+use super::wait_states::{ACKNOWLEDGE_LEAD_TICKS, IO_LEAD_TICKS, io_cycle_end};
 use crate::common::{MemoryMap, Ticks};
 use crate::hardware::{InPlace, Output};
 use crate::z80::{Bus, Clock, Poll, Steady};
@@ -58,63 +58,69 @@ impl<'a> Wiring<'a> {
 
     #[inline(always)]
     fn end_io(&mut self, clock: &mut Clock) {
-        clock.now = io_cycle_end(clock.now);
-        clock.deadline = clock.deadline.min(self.board.next_event());
+        clock.await_beat(IO_LEAD_TICKS);
+        clock.pass(4);
+        clock.set_deadline(clock.deadline().min(self.board.next_event()));
         self.in_place = self.board.memory.in_place();
     }
 }
 
 impl Bus for Wiring<'_> {
+    const BEAT: u32 = TICKS_PER_MICROSECOND as u32;
+
     #[inline(always)]
     fn fetch(&mut self, clock: &mut Clock, address: u16, _refresh: u16) -> u8 {
-        clock.now = memory_cycle_start(clock.now) + 4;
+        clock.await_beat(0);
+        clock.pass(4);
         self.peek(address)
     }
 
     #[inline(always)]
     fn read(&mut self, clock: &mut Clock, address: u16) -> u8 {
-        clock.now = memory_cycle_start(clock.now) + 3;
+        clock.await_beat(0);
+        clock.pass(3);
         self.peek(address)
     }
 
     #[inline(always)]
     fn write(&mut self, clock: &mut Clock, address: u16, value: u8) {
-        clock.now = memory_cycle_start(clock.now) + 3;
+        clock.await_beat(0);
+        clock.pass(3);
         let offset = if self.in_place.has(address) {
             usize::from(address)
         } else {
             cold_path();
             self.board.memory.write_offset(address)
         };
-        if clock.now >= self.board.schedule.safe_until[offset / BLOCK_BYTES] {
-            self.board.before_screen_write(clock.now, offset as u16, self.output);
+        if clock.now() >= self.board.schedule.safe_until[offset / BLOCK_BYTES] {
+            self.board.before_screen_write(clock.now(), offset as u16, self.output);
         }
         self.board.memory.store(offset, value);
     }
 
     #[inline(always)]
     fn idle(&mut self, clock: &mut Clock, _address: u16, ticks: u32) {
-        clock.now += ticks;
+        clock.pass(ticks);
     }
 
     #[inline(always)]
     fn input(&mut self, clock: &mut Clock, port: u16) -> u8 {
-        let value = self.board.input(clock.now, port, self.output);
+        let value = self.board.input(clock.now(), port, self.output);
         self.end_io(clock);
         value
     }
 
     #[inline(always)]
     fn output(&mut self, clock: &mut Clock, port: u16, value: u8) {
-        self.board.output(clock.now, port, value, self.output);
+        self.board.output(clock.now(), port, value, self.output);
         self.end_io(clock);
     }
 
     #[inline(always)]
     fn acknowledge(&mut self, clock: &mut Clock) -> u8 {
-        let start = acknowledge_start(clock.now);
-        self.board.acknowledge(start + ACKNOWLEDGE_SEEN_TICKS, self.output);
-        clock.now = start + 7;
+        clock.await_beat(ACKNOWLEDGE_LEAD_TICKS);
+        self.board.acknowledge(clock.now() + ACKNOWLEDGE_SEEN_TICKS, self.output);
+        clock.pass(7);
         IDLE_BUS
     }
 

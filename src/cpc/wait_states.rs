@@ -4,20 +4,14 @@
 //! bus cycle is held until its own WAIT sample falls there, and internal T-states only add up
 //! (Compendium 4.4.4).
 
-#[inline(always)]
-pub fn memory_cycle_start(now: u32) -> u32 {
-    (now + 3) & !3
-}
+/// A memory cycle starts on the beat. An I/O cycle samples WAIT a T-state later, so it starts sooner.
+pub const IO_LEAD_TICKS: u32 = 1;
 
-/// An I/O cycle samples WAIT in its third T-state.
+/// An acknowledge samples it later still. So an interrupt costs a microsecond less after an
+/// instruction that ends in the first half of one, such as `INC HL`.
+pub const ACKNOWLEDGE_LEAD_TICKS: u32 = 2;
+
 #[inline(always)]
 pub fn io_cycle_end(now: u32) -> u32 {
-    (now | 3) + 4
-}
-
-/// An acknowledge samples it in its fourth. So an interrupt costs a microsecond less after an
-/// instruction that ends in the first half of one, such as `INC HL`.
-#[inline(always)]
-pub fn acknowledge_start(now: u32) -> u32 {
-    memory_cycle_start(now + 2) - 2
+    (now + IO_LEAD_TICKS).next_multiple_of(4) - IO_LEAD_TICKS + 4
 }

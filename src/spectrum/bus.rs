@@ -5,7 +5,7 @@ use std::hint::cold_path;
 use super::board::{Board, IDLE_BUS};
 use super::contention::Waits;
 use super::memory::{BANK_BYTES, Memory, Shortcuts};
-use super::ports::is_ula;
+use super::ports::{IO_TICKS, is_ula};
 use crate::audio::Mixer;
 use crate::common::{MemoryMap, Ticks};
 use crate::z80::{Bus, Clock, Poll, Samples, Steady};
@@ -33,20 +33,20 @@ impl<M: Memory> Board<M> {
         self.ula.due.min(self.interrupt.watch(M::FRAME, now, pc, r))
     }
 
-    /// A write that has no shortcut. Gives the time when it starts.
+    /// A write that has no shortcut. Gives how long it waits.
     #[inline(never)]
     fn write_slowly(&mut self, now: u32, address: u16, value: u8) -> u32 {
         if usize::from(address) < BANK_BYTES {
-            return now;
+            return 0;
         }
         let offset = self.memory.offset(address);
         if M::IS_PAGED && !self.memory.is_contended(address) {
             self.memory.ram_mut()[offset] = value;
-            return now;
+            return 0;
         }
-        let start = self.waits.cycle_start(now);
-        self.store(start, offset, value);
-        start
+        let wait = self.waits.of_cycle(now);
+        self.store(now + wait, offset, value);
+        wait
     }
 
     #[inline(always)]
@@ -77,11 +77,11 @@ impl<'a, M: Memory> Wiring<'a, M> {
         } else {
             cold_path();
             if self.may_wait(address) {
-                clock.now = self.waits.cycle_start(clock.now);
+                clock.wait(self.waits.of_cycle(clock.now()));
             }
             self.board.memory.read(address)
         };
-        clock.now += ticks;
+        clock.pass(ticks);
         value
     }
 
@@ -95,7 +95,7 @@ impl<'a, M: Memory> Wiring<'a, M> {
     #[inline(always)]
     fn follow_paging(&mut self, clock: &mut Clock) {
         if M::IS_PAGED {
-            clock.deadline = clock.deadline.min(self.board.ula.due);
+            clock.set_deadline(clock.deadline().min(self.board.ula.due));
             self.shortcuts = self.board.memory.shortcuts();
         }
     }
@@ -114,7 +114,7 @@ impl<M: Memory> Bus for Wiring<'_, M> {
 
     #[inline(always)]
     fn take_opcode(&mut self, clock: &mut Clock, _address: u16, _refresh: u16) {
-        clock.now += 4;
+        clock.pass(4);
     }
 
     #[inline(always)]
@@ -134,9 +134,9 @@ impl<M: Memory> Bus for Wiring<'_, M> {
             self.board.memory.in_place_mut()[usize::from(address)] = value;
         } else {
             cold_path();
-            clock.now = self.board.write_slowly(clock.now, address, value);
+            clock.wait(self.board.write_slowly(clock.now(), address, value));
         }
-        clock.now += 3;
+        clock.pass(3);
     }
 
     #[inline(always)]
@@ -145,29 +145,29 @@ impl<M: Memory> Bus for Wiring<'_, M> {
         if !self.shortcuts.reads.has(address & 0xFF00) {
             cold_path();
             if self.may_wait(address & 0xFF00) {
-                clock.now = self.waits.idle_end(clock.now, ticks) - ticks;
+                clock.wait(self.waits.of_idle(clock.now(), ticks));
             }
         }
-        clock.now += ticks;
+        clock.pass(ticks);
     }
 
     #[inline(always)]
     fn input(&mut self, clock: &mut Clock, port: u16) -> u8 {
-        let value;
-        (clock.now, value) = self.board.input(clock.now, port, self.mixer);
+        let (end, value) = self.board.input(clock.now(), port, self.mixer);
+        clock.pass_until(IO_TICKS, end);
         self.follow_paging(clock);
         value
     }
 
     #[inline(always)]
     fn output(&mut self, clock: &mut Clock, port: u16, value: u8) {
-        clock.now = self.board.output(clock.now, port, value, self.mixer);
+        clock.pass_until(IO_TICKS, self.board.output(clock.now(), port, value, self.mixer));
         self.follow_paging(clock);
     }
 
     #[inline(always)]
     fn acknowledge(&mut self, clock: &mut Clock) -> u8 {
-        clock.now += 7;
+        clock.pass(7);
         if let Some(playback) = &mut self.board.playback {
             playback.interrupt_accepted();
         }

@@ -78,16 +78,16 @@ impl Waits {
         }))
     }
 
-    /// When a contended cycle that is due at `now` starts.
+    /// What a contended cycle that is due at `now` waits.
     #[inline(always)]
-    pub fn cycle_start(self, now: u32) -> u32 {
-        now + u32::from(self.0[0][usize::from(now as u16)])
+    pub fn of_cycle(self, now: u32) -> u32 {
+        self.of_idle(now, 1)
     }
 
     /// The ULA cannot tell internal T-states from memory cycles, and holds up each in turn.
     #[inline(always)]
-    pub fn idle_end(self, now: u32, ticks: u32) -> u32 {
-        now + ticks + u32::from(self.0[ticks as usize - 1][usize::from(now as u16)])
+    pub fn of_idle(self, now: u32, ticks: u32) -> u32 {
+        u32::from(self.0[ticks as usize - 1][usize::from(now as u16)])
     }
 }
 

@@ -21,7 +21,7 @@ use crate::z80::{self, Cpu, Samples, Steady};
 /// Bits 5 and 7 of the ULA's port always read high.
 const UNUSED_BITS: u8 = 0xA0;
 
-const IO_TICKS: u32 = 4;
+pub const IO_TICKS: u32 = 4;
 
 const KEMPSTON_LINES: u16 = 0x00E0;
 const AY_PORT: u16 = 0xFFFD;
@@ -82,12 +82,13 @@ impl<M: Memory> Board<M> {
     /// any port that looks like contended memory for just that.
     #[inline(always)]
     pub fn io_end(&self, now: u32, port: u16) -> u32 {
-        match (self.memory.is_contended(port), is_ula(port)) {
-            (false, false) => now + IO_TICKS,
-            (false, true) => self.waits.cycle_start(now + 1) + 3,
-            (true, false) => self.waits.idle_end(now, IO_TICKS),
-            (true, true) => self.waits.idle_end(now, 2) + 2,
-        }
+        let wait = match (self.memory.is_contended(port), is_ula(port)) {
+            (false, false) => 0,
+            (false, true) => self.waits.of_cycle(now + 1),
+            (true, false) => self.waits.of_idle(now, IO_TICKS),
+            (true, true) => self.waits.of_idle(now, 2),
+        };
+        now + wait + IO_TICKS
     }
 
     /// Gives the time when the cycle ends, and the value.

@@ -154,20 +154,15 @@ impl Registers {
     #[inline(always)]
     pub(super) fn change_bits(&mut self, opcode: u8, value: u8, leaked: u8) -> Option<u8> {
         let (y, carry) = (opcode >> 3 & 7, self.flags() & CARRY);
-        match opcode >> 6 {
-            0 => {
-                let (result, carry) = shifted(y, value, carry);
-                self.set_flags(logic_flags(result) | carry);
-                Some(result)
-            }
-            1 => {
-                self.set_flags(
-                    carry | HALF | logic_flags(value & 1 << y) & !COPIED | leaked & COPIED,
-                );
-                None
-            }
-            2 => Some(value & !(1 << y)),
-            _ => Some(value | 1 << y),
+        if opcode < 0x40 {
+            let (result, carry) = shifted(y, value, carry);
+            self.set_flags(logic_flags(result) | carry);
+            Some(result)
+        } else if opcode < 0x80 {
+            self.set_flags(carry | HALF | logic_flags(value & 1 << y) & !COPIED | leaked & COPIED);
+            None
+        } else {
+            Some(value & !(1 << y) | (opcode >> 6 & 1) << y)
         }
     }
 
@@ -256,14 +251,12 @@ fn arithmetic_flags(a: u8, b: u8, wide: u32) -> u8 {
 /// RLC, RRC, RL, RR, SLA, SRA, SLL or SRL, by number: the result, and the bit that fell out.
 #[inline(always)]
 fn shifted(operation: u8, value: u8, carry: u8) -> (u8, u8) {
-    match operation & 7 {
-        0 => (value.rotate_left(1), value >> 7),
-        1 => (value.rotate_right(1), value & 1),
-        2 => (value << 1 | carry, value >> 7),
-        3 => (value >> 1 | carry << 7, value & 1),
-        4 => (value << 1, value >> 7),
-        5 => (value >> 1 | value & 0x80, value & 1),
-        6 => (value << 1 | 1, value >> 7),
-        _ => (value >> 1, value & 1),
+    // The bit that comes in is picked from the value, the carry, a 0 and a 1. A `match` would be
+    // a jump through a table, which costs more than all of this.
+    let offered = u32::from(value) | u32::from(carry) << 8 | 1 << 10;
+    let incoming = (offered >> [7, 0, 8, 8, 9, 7, 10, 9][usize::from(operation & 7)]) as u8 & 1;
+    match operation & 1 {
+        0 => (value << 1 | incoming, value >> 7),
+        _ => (value >> 1 | incoming << 7, value & 1),
     }
 }

@@ -46,8 +46,8 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
         flags & !COPIED | (self.pc >> 8) as u8 & COPIED
     }
 
-    /// LDI, LDD, LDIR or LDDR. Passes that nothing could come between are made here, with the
-    /// pairs in host registers.
+    /// LDI, LDD, LDIR or LDDR. Passes that nothing could come between, and runs of `LDI`, are made
+    /// here, with the pairs in host registers.
     #[inline(always)]
     pub fn block_copy(&mut self, opcode: u8) {
         let (mut source, mut target) = (self.regs.pair(H), self.regs.pair(D));
@@ -60,14 +60,17 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
             source = source.wrapping_add_signed(direction(opcode));
             target = target.wrapping_add_signed(direction(opcode));
             count = count.wrapping_sub(1);
-            if count == 0 || !repeats(opcode) {
-                let leaked = leaked_flags(value.wrapping_add(self.regs.byte(A)));
-                break kept | flag(count != 0, PARITY) | leaked;
-            }
-            let flags = self.repeat(written, kept | PARITY);
+            let flags = if count == 0 || !repeats(opcode) {
+                kept | flag(count != 0, PARITY)
+                    | leaked_flags(value.wrapping_add(self.regs.byte(A)))
+            } else {
+                self.repeat(written, kept | PARITY)
+            };
+            let end = self.clock.now();
             if !self.runs_again(opcode) {
                 break flags;
             }
+            self.begin_step_at(end);
             self.fetch();
             self.fetch();
         };
@@ -80,11 +83,11 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
     /// Whether this ED instruction is next, with no poll or report due first. It may have
     /// overwritten itself.
     #[inline(always)]
-    fn runs_again(&self, opcode: u8) -> bool {
-        self.clock.now < self.clock.deadline
-            && !self.probe.wants_at(Interests::STRAIGHT, self.pc)
+    fn runs_again(&mut self, opcode: u8) -> bool {
+        !self.probe.wants_at(Interests::STRAIGHT, self.pc)
             && self.bus.peek(self.pc) == 0xED
             && self.bus.peek(self.pc.wrapping_add(1)) == opcode
+            && self.clock.try_to_start_instruction()
     }
 
     /// CPI, CPD, CPIR or CPDR.

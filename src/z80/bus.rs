@@ -1,25 +1,14 @@
 //! What the Z80 is wired to. Using the bus is what passes time.
 
+use super::clock::Clock;
 use crate::common::{MemoryMap, Ticks};
-
-/// Time in T-states from an origin that the bus chooses, such as the frame's start.
-///
-/// It lives in host registers, so a bus's out-of-line paths take and return plain numbers and are
-/// never given a reference to it.
-#[derive(Clone, Copy, Debug)]
-pub struct Clock {
-    pub now: u32,
-    /// The CPU polls the bus again at the first instruction's end at or after this. A bus may
-    /// lower it when a port write moves its next event.
-    pub deadline: u32,
-}
 
 /// What the bus says between instructions.
 #[derive(Clone, Copy, Debug)]
 pub struct Poll {
     /// The level of INT, as the instruction that has just ended sampled it.
     pub interrupt: bool,
-    /// When INT may next change, or the run must end. It is after now.
+    /// When INT may next change, or the run must end. It is after now, and below 2^31.
     pub deadline: u32,
 }
 
@@ -75,6 +64,9 @@ impl Samples {
 /// `fetch`, `read` and `idle` change nothing but the clock, so the CPU may also call them on a
 /// scratch clock to learn what a loop costs.
 pub trait Bus {
+    /// Fetches start only at multiples of this, which is a power of two.
+    const BEAT: u32 = 1;
+
     /// An opcode fetch: 4 T-states, with `refresh` on the address lines for the last two.
     fn fetch(&mut self, clock: &mut Clock, address: u16, refresh: u16) -> u8;
 

@@ -6,7 +6,8 @@
 
 use std::hint::cold_path;
 
-use super::bus::{Bus, Clock};
+use super::bus::Bus;
+use super::clock::Clock;
 use super::loops::Loops;
 use super::probe::{Attached, Probe};
 use super::sampling::Input;
@@ -57,20 +58,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     /// Ends the slice, so that interrupts are looked at when this instruction ends.
     #[inline(always)]
     pub fn poll_next(&mut self) {
-        self.clock.deadline = 0;
-    }
-
-    /// A bus cycle that takes `ticks` when nothing holds it up.
-    #[inline(always)]
-    pub fn cycle<T>(&mut self, ticks: u32, run: impl FnOnce(&mut B, &mut Clock) -> T) -> T {
-        self.probe.tell(|probe| probe.count(ticks));
-        run(self.bus, &mut self.clock)
-    }
-
-    /// T-states in which the CPU uses no cycle that could wait.
-    #[inline(always)]
-    pub fn pass(&mut self, ticks: u32) {
-        self.cycle(ticks, |_, clock| clock.now += ticks);
+        self.clock.set_deadline(0);
     }
 
     /// A fetch that leaves the PC where it is.
@@ -78,11 +66,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     pub fn fetch_in_place(&mut self) -> u8 {
         let (address, refresh) = (self.pc, self.next_refresh());
         self.fetches = self.fetches.wrapping_add(1);
-        self.cycle(
-            4,
-            #[inline(always)]
-            |bus, clock| bus.fetch(clock, address, refresh),
-        )
+        self.bus.fetch(&mut self.clock, address, refresh)
     }
 
     #[inline(always)]
@@ -97,11 +81,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     pub fn take_opcode(&mut self) {
         let (address, refresh) = (self.pc, self.next_refresh());
         (self.pc, self.fetches) = (address.wrapping_add(1), self.fetches.wrapping_add(1));
-        self.cycle(
-            4,
-            #[inline(always)]
-            |bus, clock| bus.take_opcode(clock, address, refresh),
-        );
+        self.bus.take_opcode(&mut self.clock, address, refresh);
     }
 
     #[inline(always)]
@@ -118,11 +98,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
     #[inline(always)]
     fn read_cycle(&mut self, address: u16) -> u8 {
-        self.cycle(
-            3,
-            #[inline(always)]
-            |bus, clock| bus.read(clock, address),
-        )
+        self.bus.read(&mut self.clock, address)
     }
 
     #[inline(always)]
@@ -160,11 +136,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
     #[inline(always)]
     fn write_cycle(&mut self, address: u16, new: u8) {
-        self.cycle(
-            3,
-            #[inline(always)]
-            |bus, clock| bus.write(clock, address, new),
-        );
+        self.bus.write(&mut self.clock, address, new);
     }
 
     #[cfg_attr(debug_assertions, inline(never))]
@@ -182,11 +154,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
     #[inline(always)]
     pub fn idle(&mut self, address: u16, ticks: u32) {
-        self.cycle(
-            ticks,
-            #[inline(always)]
-            |bus, clock| bus.idle(clock, address, ticks),
-        );
+        self.bus.idle(&mut self.clock, address, ticks);
     }
 
     /// Internal T-states straight after a fetch, which left its refresh address on the bus.
@@ -203,11 +171,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
     #[inline(always)]
     pub fn input(&mut self, port: u16) -> u8 {
-        let value = self.cycle(
-            4,
-            #[inline(always)]
-            |bus, clock| bus.input(clock, port),
-        );
+        let value = self.bus.input(&mut self.clock, port);
         if self.probe.wants(Interests::PORTS) {
             self.report(
                 #[inline(always)]
@@ -220,11 +184,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
     #[inline(always)]
     pub fn output(&mut self, port: u16, value: u8) {
-        self.cycle(
-            4,
-            #[inline(always)]
-            |bus, clock| bus.output(clock, port, value),
-        );
+        self.bus.output(&mut self.clock, port, value);
         if self.probe.wants(Interests::PORTS) {
             self.report(
                 #[inline(always)]
@@ -257,7 +217,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
     #[inline(always)]
     fn report(&mut self, news: impl FnOnce(&mut Attached, u32)) {
-        let now = self.clock.now;
+        let now = self.clock.now();
         self.probe.tell(
             #[inline(always)]
             |probe| news(probe, now),
@@ -280,7 +240,12 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
     #[inline(always)]
     pub fn begin_step(&mut self) {
-        let (pc, now) = (self.pc, self.clock.now);
+        self.begin_step_at(self.clock.now());
+    }
+
+    #[inline(always)]
+    pub fn begin_step_at(&mut self, now: u32) {
+        let pc = self.pc;
         self.probe.tell(|probe| probe.begin_step(pc, now));
     }
 
@@ -298,12 +263,13 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
 
     #[inline(always)]
     pub fn report_step(&mut self, flow: Flow) {
-        let (base_r, now) = (self.regs.r, self.clock.now);
+        let (base_r, now) = (self.regs.r, self.clock.now());
+        let waited = std::mem::take(&mut self.clock.waited);
         self.settle();
         let registers = &*self.regs;
         self.probe.tell(
             #[inline(always)]
-            |probe| probe.end_step(flow, now, registers),
+            |probe| probe.end_step(flow, now, waited, registers),
         );
         self.regs.r = base_r;
         if self.probe.stopped() {

@@ -3,7 +3,8 @@
 use std::hash::{Hash, Hasher};
 
 use super::alu::PARITY;
-use super::bus::{Bus, Clock};
+use super::bus::Bus;
+use super::clock::Clock;
 use super::core::Core;
 use super::loops::Loops;
 use super::probe::{Attached, Probe};
@@ -89,8 +90,7 @@ impl Cpu {
         now: u32,
     ) -> (u32, bool) {
         let (mut bus, focus) = (wire(), observer.focus());
-        let mut probe =
-            Attached::new(observer, focus.as_deref(), bus.origin(), bus.memory_map(), now);
+        let mut probe = Attached::new(observer, focus.as_deref(), bus.origin(), bus.memory_map());
         (self.run(&mut bus, &mut probe, now), probe.stopped())
     }
 
@@ -100,7 +100,7 @@ impl Cpu {
         // A copy on the stack cannot alias the machine's memory.
         let mut registers = self.registers.clone();
         let (pc, r) = (registers.pc, registers.r);
-        let clock = Clock { now, deadline: now };
+        let clock = Clock::new(now, B::BEAT);
         let (last_input, loops) = (&mut self.last_input, &mut self.loops);
         loops.begin_run();
         let mut core = Core {
@@ -116,9 +116,9 @@ impl Cpu {
         core.set_r(r);
 
         while !core.probe.stopped()
-            && let Some(poll) = core.bus.poll(core.clock.now, core.pc, core.next_refresh())
+            && let Some(poll) = core.bus.poll(core.clock.now(), core.pc, core.next_refresh())
         {
-            core.clock.deadline = poll.deadline;
+            core.clock.set_deadline(poll.deadline);
             core.begin_step();
             let deferral = std::mem::take(&mut core.regs.deferral);
             let sampling = std::mem::take(&mut core.loops.repeated);
@@ -134,9 +134,8 @@ impl Cpu {
                 core.accept_interrupt(deferral);
                 continue;
             } else if self.stall > 0 {
-                let ticks =
-                    if interrupt { 1 } else { self.stall.min(poll.deadline - core.clock.now) };
-                core.pass(ticks);
+                let ticks = if interrupt { 1 } else { self.stall.min(core.clock.left()) };
+                core.clock.pass(ticks);
                 self.stall -= ticks;
                 continue;
             } else if core.regs.halted {
@@ -152,8 +151,8 @@ impl Cpu {
         }
 
         core.settle();
-        let (now, fetches) = (core.clock.now, core.fetches);
-        probe.tell(|probe| probe.end_run(now));
+        let (now, waited, fetches) = (core.clock.now(), core.clock.waited, core.fetches);
+        probe.tell(|probe| probe.end_run(waited));
         (self.registers, self.fetches) = (registers, fetches);
         now
     }
@@ -165,11 +164,11 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     fn stay_halted(&mut self) {
         self.fetch_in_place();
         if self.bus.may_skip(self.pc) {
-            let passes = self.clock.deadline.saturating_sub(self.clock.now).div_ceil(4);
-            self.pass(passes * 4);
+            let passes = self.clock.left().div_ceil(4);
+            self.clock.pass(passes * 4);
             self.fetches = self.fetches.wrapping_add(passes);
         }
-        while self.clock.now < self.clock.deadline {
+        while self.clock.left() > 0 {
             self.fetch_in_place();
         }
         self.end_step(Flow::Halted);
@@ -192,7 +191,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         }
         (self.regs.iff1, self.regs.iff2, self.regs.halted, self.regs.q) = (false, false, false, 0);
         self.fetches = self.fetches.wrapping_add(1);
-        let data = self.cycle(7, |bus, clock| bus.acknowledge(clock));
+        let data = self.bus.acknowledge(&mut self.clock);
         self.push(self.pc);
         let handler = match self.regs.im {
             // Mode 0 executes the byte. Nothing on these machines offers any opcode but an RST.

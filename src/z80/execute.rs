@@ -4,7 +4,7 @@ use std::hint::{black_box, cold_path};
 
 use super::bus::Bus;
 use super::core::Core;
-use super::fast_forward::Delay;
+use super::fast_forward::Closing;
 use super::probe::Probe;
 use crate::common::{Deferral, Flow, Registers};
 
@@ -31,7 +31,7 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
                 Pause::SlowFetch => {}
                 Pause::Report(flow) => {
                     self.report_step(flow);
-                    if self.clock.now >= self.clock.deadline {
+                    if self.clock.left() == 0 {
                         return;
                     }
                     self.begin_step();
@@ -48,18 +48,20 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
     #[inline(always)]
     #[allow(unreachable_patterns, reason = "the two prefixes share one copy of their code")]
     fn dispatch(&mut self) -> Pause {
+        self.clock.start_instruction();
         let mut opcode = self.bus.await_opcode(&mut self.clock, self.pc);
         macro_rules! next_opcode {
             ($flow:expr) => {{
                 let flow = $flow;
+                let end = self.clock.now();
                 if self.is_step_wanted(flow) {
                     cold_path();
                     return Pause::Report(flow);
-                } else if self.clock.now >= self.clock.deadline {
+                } else if !self.clock.try_to_start_instruction() {
                     cold_path();
                     return Pause::Deadline;
                 }
-                self.begin_step();
+                self.begin_step_at(end);
                 if self.bus.is_slow_to_fetch(self.pc) {
                     cold_path();
                     return Pause::SlowFetch;
@@ -106,14 +108,14 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
                 flow = self.jump_relative(count != 0);
                 if self.pc == place {
                     cold_path();
-                    self.skip_delay(B, Delay::Djnz);
+                    self.skip_byte_delay(B, Closing::Djnz);
                 }
             }
             0x18 => flow = self.jump_relative(true),
             0x20 => {
                 let jump = self.pc.wrapping_sub(1);
                 flow = self.jump_relative(self.regs.condition(0));
-                self.skip_countdown(jump, Delay::DecJr);
+                self.skip_countdown(jump, Closing::Relative);
             }
             0x28 | 0x30 | 0x38 => flow = self.jump_relative(self.regs.condition(y & 3)),
             0x01 | 0x11 | 0x21 | 0x31 => {
@@ -170,7 +172,7 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
             0xC2 => {
                 let jump = self.pc.wrapping_sub(1);
                 flow = self.jump_absolute(self.regs.condition(0));
-                self.skip_countdown(jump, Delay::DecJp);
+                self.skip_countdown(jump, Closing::Absolute);
             }
             0xCA | 0xD2 | 0xDA | 0xE2 | 0xEA | 0xF2 | 0xFA => {
                 flow = self.jump_absolute(self.regs.condition(y));
@@ -211,9 +213,10 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
             0xE9 => flow = self.jump_to_pair(H),
             0xEB => {
                 // As a plain swap it becomes one wide load, which waits for the stores before it.
-                let (de, hl) = (black_box(u32::from(self.regs.pair(D))), self.regs.pair(H));
-                self.regs.set_pair(D, hl);
-                self.regs.set_pair(H, de as u16);
+                let both =
+                    black_box(u32::from(self.regs.pair(D)) << 16 | u32::from(self.regs.pair(H)));
+                self.regs.set_pair(D, both as u16);
+                self.regs.set_pair(H, (both >> 16) as u16);
             }
             0xF3 => (self.regs.iff1, self.regs.iff2) = (false, false),
             0xFB => {

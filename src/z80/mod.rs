@@ -5,6 +5,7 @@
 mod alu;
 mod block;
 mod bus;
+mod clock;
 mod core;
 mod cpu;
 pub mod disassemble;
@@ -16,6 +17,7 @@ mod prefixed;
 mod probe;
 mod sampling;
 
-pub use bus::{Bus, Clock, Poll, Samples, Steady};
+pub use bus::{Bus, Poll, Samples, Steady};
+pub use clock::Clock;
 pub use cpu::Cpu;
 pub use fast_forward::acts_on_input_bit;

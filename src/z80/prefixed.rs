@@ -64,6 +64,17 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         let (target, source) = (usize::from(y), usize::from(opcode & 7));
         let half =
             |register: usize| if register & 6 == H { index + (register & 1) } else { register };
+        // Most are these two, and a test costs far less than a jump through a table.
+        if opcode & 0xC7 == 0x46 {
+            let address = self.indexed_address(index);
+            let value = self.read(address);
+            self.regs.set_byte(target, value);
+            return Some(Flow::Straight);
+        } else if opcode & 0xF8 == 0x70 {
+            let address = self.indexed_address(index);
+            self.write(address, self.regs.byte(source));
+            return Some(Flow::Straight);
+        }
         let mut flow = Flow::Straight;
         match opcode {
             0x09 | 0x19 | 0x29 | 0x39 => self.add_pair(pair, index),
@@ -90,15 +101,6 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             0x36 => {
                 let (address, value) = self.indexed_address_and_operand(index);
                 self.write(address, value);
-            }
-            0x46 | 0x4E | 0x56 | 0x5E | 0x66 | 0x6E | 0x7E => {
-                let address = self.indexed_address(index);
-                let value = self.read(address);
-                self.regs.set_byte(target, value);
-            }
-            0x70..=0x75 | 0x77 => {
-                let address = self.indexed_address(index);
-                self.write(address, self.regs.byte(source));
             }
             0x86 | 0x8E | 0x96 | 0x9E | 0xA6 | 0xAE | 0xB6 | 0xBE => {
                 let address = self.indexed_address(index);

@@ -68,8 +68,6 @@ pub struct Attached<'a> {
     start: u32,
     /// Where the last instruction that could change the paging was before it did, and when it began.
     pager: (Place, u32),
-    /// What the clock would show if no cycle had waited since the last step that was reported.
-    unhindered: u32,
 }
 
 impl<'a> Attached<'a> {
@@ -78,7 +76,6 @@ impl<'a> Attached<'a> {
         focus: Option<&'a Focus>,
         origin: Ticks,
         map: MemoryMap,
-        now: u32,
     ) -> Self {
         let interests = observer.interests();
         let mut foci = [focus.unwrap_or(Focus::NOWHERE); _];
@@ -99,18 +96,11 @@ impl<'a> Attached<'a> {
             pc: 0,
             start: 0,
             pager: (Place::default(), u32::MAX),
-            unhindered: now,
         }
     }
 
-    pub(super) fn end_run(&mut self, now: u32) {
-        self.observer.run_ended(now - self.unhindered);
-    }
-
-    /// Takes in a cycle that lasts this long when nothing holds it up.
-    #[inline(always)]
-    pub(super) fn count(&mut self, ticks: u32) {
-        self.unhindered += ticks;
+    pub(super) fn end_run(&mut self, waited: u32) {
+        self.observer.run_ended(waited);
     }
 
     #[inline(always)]
@@ -119,9 +109,8 @@ impl<'a> Attached<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn end_step(&mut self, flow: Flow, now: u32, registers: &Registers) {
+    pub(super) fn end_step(&mut self, flow: Flow, now: u32, waited: u32, registers: &Registers) {
         let (pc, next) = (self.pc(), self.map.read_place(registers.pc));
-        let waited = now - std::mem::replace(&mut self.unhindered, now);
         let step =
             Step { pc, next, flow, start: self.time(self.start), end: self.time(now), waited };
         self.stopped |= self.observer.stepped(&step, registers) == Verdict::Stop;

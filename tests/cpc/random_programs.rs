@@ -21,6 +21,8 @@ enum Action {
     Out(u16, u8),
     Crtc(u8, u8),
     Delay(u8),
+    /// Counted in BC.
+    LongDelay(u8),
     WaitForVsync,
     /// The same, with a read of this port in each pass.
     WaitReading(u8),
@@ -57,6 +59,8 @@ fn assemble(actions: &[Action]) -> Vec<u8> {
         Action::Out(port, value) => out(port, value),
         Action::Crtc(register, value) => [out(0xBC00, register), out(0xBD00, value)].concat(),
         Action::Delay(count) => vec![0x06, count, 0x10, 0xFE],
+        // ld bc,count / dec bc / ld a,b / or c / jr nz
+        Action::LongDelay(count) => vec![0x01, count, 1, 0x0B, 0x78, 0xB1, 0x20, 0xFB],
         // ld b,$F5 / in a,(c) / rra / jr c,out / dec d / jr nz,again
         Action::WaitForVsync => vec![0x06, 0xF5, 0xED, 0x78, 0x1F, 0x38, 0x03, 0x15, 0x20, 0xF8],
         // ld a,$F5 / in a,(0) / rra / jr c,out / ld a,port / in a,(0) / dec d / jr nz,again
@@ -111,6 +115,7 @@ fn anything() -> impl Strategy<Value = Action> {
         1 => Just(Action::Out(GATE_ARRAY, MODE_0 + 0x10)),
         1 => Just(Action::WaitForVsync),
         2 => (0xF4..=0xF6u8).prop_map(Action::WaitReading),
+        1 => any::<u8>().prop_map(Action::LongDelay),
         1 => Just(Action::Halt),
     ]
 }

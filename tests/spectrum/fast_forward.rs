@@ -63,6 +63,25 @@ fn every_kind_of_sampling_loop_leaves_the_same_state_wherever_a_run_stops() {
     }
 }
 
+#[test]
+fn every_kind_of_delay_leaves_the_same_state_wherever_a_run_stops() {
+    // The last two only look like delays.
+    let bodies =
+        ["dec bc\n ld a,b\n or c", "dec de\n ld a,e\n or d", "dec hl\n ld a,h\n or l", "dec e", "dec bc\n ld a,b\n or e", "dec de\n ld a,d\n or d"];
+    for (body, jump) in bodies.into_iter().flat_map(|body| [(body, "jr"), (body, "jp")]) {
+        let source = format!(
+            "again: ld bc,700\n ld de,$100\n ld hl,1\ndelay: {body}\n {jump} nz,delay\n\
+             ld a,i\n xor $40\n ld i,a\n jr again"
+        );
+        let mut machines = [false, true]
+            .map(|off| running(with(Model::Zx48, |it| it.no_fast_forward = off), &source));
+        for stop in 1..200u64 {
+            machines.iter_mut().for_each(|machine| machine.run_until(stop * 1_009));
+            assert_eq!(machines[0].state_hash(), machines[1].state_hash(), "{source}, at {stop}");
+        }
+    }
+}
+
 /// Adds up what it is told.
 #[derive(Default)]
 struct Tally {

@@ -39,8 +39,8 @@ impl LoggingBus {
     }
 
     fn log(&mut self, clock: &mut Clock, ticks: u32, kind: Kind, address: u16, value: u8) -> u8 {
-        self.cycles.push(Cycle { start: clock.now, kind, address, value });
-        clock.now += ticks;
+        self.cycles.push(Cycle { start: clock.now(), kind, address, value });
+        clock.pass(ticks);
         value
     }
 }

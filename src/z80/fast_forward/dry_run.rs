@@ -1,7 +1,8 @@
 //! Runs a copy of the CPU on a bus that changes nothing, to see what some code would do.
 
 use crate::common::{Registers, Ticks};
-use crate::z80::bus::{Bus, Clock, Poll};
+use crate::z80::bus::{Bus, Poll};
+use crate::z80::clock::Clock;
 use crate::z80::cpu::Cpu;
 
 pub const WINDOW_BYTES: usize = 64;
@@ -104,32 +105,32 @@ impl DryBus<'_> {
 
 impl Bus for DryBus<'_> {
     fn fetch(&mut self, clock: &mut Clock, address: u16, _: u16) -> u8 {
-        clock.now += 4;
+        clock.pass(4);
         self.note(Cycle::Fetch(address))
     }
 
     fn read(&mut self, clock: &mut Clock, address: u16) -> u8 {
-        clock.now += 3;
+        clock.pass(3);
         self.note(Cycle::Read(address))
     }
 
     fn write(&mut self, clock: &mut Clock, _: u16, _: u8) {
-        clock.now += 3;
+        clock.pass(3);
     }
 
     fn idle(&mut self, clock: &mut Clock, _: u16, ticks: u32) {
-        clock.now += ticks;
+        clock.pass(ticks);
         self.note(Cycle::Idle(ticks));
     }
 
     fn input(&mut self, clock: &mut Clock, port: u16) -> u8 {
-        clock.now += 4;
+        clock.pass(4);
         self.port = Some(port);
         self.port_value
     }
 
     fn output(&mut self, clock: &mut Clock, _: u16, _: u8) {
-        clock.now += 4;
+        clock.pass(4);
     }
 
     fn acknowledge(&mut self, _: &mut Clock) -> u8 {

@@ -3,9 +3,11 @@
 //!
 //! Two kinds of loop are known: counted delays, and loops that sample a port or two until one changes.
 
+mod delay;
 mod dry_run;
 mod study;
 
+pub use delay::Closing;
 pub use dry_run::acts_on_input_bit;
 use dry_run::{Cycle, WINDOW_BYTES, Window};
 
@@ -20,71 +22,7 @@ const IO_TICKS: u32 = 4;
 /// Longer than any wait can make an I/O cycle.
 const LONGEST_IO_TICKS: u32 = 32;
 
-/// `DJNZ $`, or a `DEC r` with a `JR NZ` or a `JP NZ` back to it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Delay {
-    Djnz,
-    DecJr,
-    DecJp,
-}
-
 impl<B: Bus, P: Probe> Core<'_, B, P> {
-    /// Skips all but the last pass, if the conditional jump that has just been taken from the
-    /// address `jump` goes back to a `DEC r` just before it.
-    #[inline(always)]
-    pub(super) fn skip_countdown(&mut self, jump: u16, kind: Delay) {
-        if self.pc != jump.wrapping_sub(1) {
-            return;
-        }
-        std::hint::cold_path();
-        if let opcode @ (0x05 | 0x0D | 0x15 | 0x1D | 0x25 | 0x2D | 0x3D) = self.bus.peek(self.pc) {
-            self.skip_delay(usize::from(opcode >> 3), kind);
-        }
-    }
-
-    /// Skips all but the last pass of a delay loop. Its jump has just been taken.
-    #[inline(always)]
-    pub(super) fn skip_delay(&mut self, counter: usize, kind: Delay) {
-        let (pc, refresh) = (self.pc, self.next_refresh());
-        let (bytes, fetches, unhindered) = match kind {
-            Delay::Djnz => (2, 1, 13),
-            Delay::DecJr => (3, 2, 16),
-            Delay::DecJp => (4, 2, 14),
-        };
-        let last = pc.wrapping_add(bytes - 1);
-        let skippable =
-            self.may_skip_both([pc, last]) && (kind != Delay::Djnz || self.bus.may_skip(refresh));
-        if !skippable || self.probe.follows([pc, last]) {
-            return;
-        }
-        // Where a loop may be skipped, a cycle's time does not depend on its address.
-        let mut pass = self.clock;
-        self.bus.fetch(&mut pass, pc, refresh);
-        if kind == Delay::Djnz {
-            self.bus.idle(&mut pass, refresh, 1);
-        } else {
-            self.bus.fetch(&mut pass, pc, refresh);
-        }
-        self.bus.read(&mut pass, last);
-        if kind == Delay::DecJp {
-            self.bus.read(&mut pass, last);
-        } else {
-            self.bus.idle(&mut pass, last, 5);
-        }
-        let period = pass.now - self.clock.now;
-
-        // One more instruction must run before the deadline, to leave the flags right.
-        let room = self.clock.deadline.saturating_sub(self.clock.now + 1);
-        let count = self.regs.byte(counter);
-        let mut passes = u32::from(count.wrapping_sub(1));
-        if passes * period > room {
-            passes = room / period;
-        }
-        self.regs.set_byte(counter, count.wrapping_sub(passes as u8));
-        self.fetches = self.fetches.wrapping_add(passes * fetches);
-        self.cycle(passes * unhindered, |_, clock| clock.now += passes * period);
-    }
-
     /// A port read by an instruction that a sampling loop may be built on.
     #[inline(always)]
     pub(super) fn sample(&mut self, port: u16) -> u8 {
@@ -141,9 +79,10 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         let (gap, other) = (sampling.samples.last.gap, sampling.samples.other);
         let samples = Samples { other, last: Sample { gap, port: input.port } };
         let longest_pass = samples.end(0, |now, _| now + LONGEST_IO_TICKS);
-        let latest = self.clock.deadline.saturating_sub(longest_pass);
+        let latest = self.clock.deadline().saturating_sub(longest_pass);
         let most = sampling.passes_left(self.regs).saturating_sub(1);
-        let (passes, end) = self.bus.sample_until(self.clock.now, samples, until.min(latest), most);
+        let (passes, end) =
+            self.bus.sample_until(self.clock.now(), samples, until.min(latest), most);
         sampling.count(self.regs, passes);
         let last_flags = sampling.flags_after_pass(self.regs, input.port).filter(|_| end < latest);
         let (fetches, ticks) = (sampling.fetches, sampling.unhindered_ticks);
@@ -153,7 +92,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         }
         if passes > 0 {
             self.fetches = self.fetches.wrapping_add(passes * fetches);
-            self.cycle(passes * ticks, |_, clock| clock.now = end);
+            self.clock.pass_until(passes * ticks, end);
             self.bus.skipped_inputs(input.port, passes);
             other.inspect(|other| self.bus.skipped_inputs(other.port, passes));
             self.loops.earn(passes);
@@ -162,7 +101,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         }
         if last_flags.is_some() {
             self.fetches = self.fetches.wrapping_add(fetches);
-            self.cycle(ticks - IO_TICKS, |_, clock| clock.now += gap);
+            self.clock.pass_until(ticks - IO_TICKS, self.clock.now() + gap);
             self.repeat_input(input.port);
         }
         Some(())
@@ -211,20 +150,20 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         }
         let registers = Registers { pc: self.pc, ..self.regs.clone() };
         let (mut sampling, cycles) = Sampling::study(&window, &registers, input, other);
-        let (mut pass, mut last_read) = (self.clock, self.clock.now);
+        let (mut pass, mut last_read) = (self.clock, self.clock.now());
         for cycle in cycles {
             match cycle {
                 Cycle::Fetch(address) => _ = self.bus.fetch(&mut pass, address, 0),
                 Cycle::Read(address) => _ = self.bus.read(&mut pass, address),
                 Cycle::Idle(ticks) => self.bus.idle(&mut pass, self.pc, ticks),
                 Cycle::Input(port) => {
-                    sampling.samples.other = Some(Sample { gap: pass.now - last_read, port });
-                    last_read = self.bus.io_end(pass.now, port);
-                    pass.now = last_read;
+                    sampling.samples.other = Some(Sample { gap: pass.now() - last_read, port });
+                    last_read = self.bus.io_end(pass.now(), port);
+                    pass.pass_until(IO_TICKS, last_read);
                 }
             }
         }
-        sampling.samples.last.gap = pass.now - last_read;
+        sampling.samples.last.gap = pass.now() - last_read;
         sampling.repeats &= self.may_skip_both(sampling.code_ends());
         self.loops.learn(sampling);
         Some(0)
