@@ -55,6 +55,9 @@ pub struct Step {
     pub end: Ticks,
     /// T-states lost to contention or wait states since the last step that was reported.
     pub waited: u32,
+    /// How many passes of a waiting loop were skipped in it. Those of a `Polled` step are like the
+    /// pass that follows it, and those of a jump run from `next` to `pc`.
+    pub skipped_passes: u32,
 }
 
 /// A store to RAM. A store to ROM that reaches no RAM is not reported.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::firmware::cpc::StartUp;
+use super::firmware::start_up::StartUp;
 use super::{DriveControl, Machine};
 use crate::common::{Deferral, KeySet, Model, Place, Register};
 use crate::media::disc::Disc;

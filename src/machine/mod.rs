@@ -36,8 +36,8 @@ use crate::common::{
 };
 use crate::hardware::{Hardware, Output};
 use crate::media::Snapshot;
-use firmware::cpc::StartUp;
-use loading::PagingWatch;
+use firmware::start_up::StartUp;
+use loading::paging::PagingWatch;
 
 /// An emulated computer, with the picture and sound that it makes.
 ///
@@ -134,8 +134,8 @@ impl Machine {
                 hardware.run(until, output, Some(&mut Pair::new(watch, other)))
             }
         };
-        if stop.frame_ended {
-            self.start_up = self.start_up.after_frame(self);
+        if stop.frame_ended && !self.start_up.is_over() {
+            self.start_up = self.start_up.after_frame(self.in_basic());
         }
         stop
     }

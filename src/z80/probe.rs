@@ -68,6 +68,8 @@ pub struct Attached<'a> {
     start: u32,
     /// Where the last instruction that could change the paging was before it did, and when it began.
     pager: (Place, u32),
+    /// The passes that were last skipped, and when their step began.
+    skipped: (u32, u32),
 }
 
 impl<'a> Attached<'a> {
@@ -96,6 +98,7 @@ impl<'a> Attached<'a> {
             pc: 0,
             start: 0,
             pager: (Place::default(), u32::MAX),
+            skipped: (0, u32::MAX),
         }
     }
 
@@ -109,10 +112,16 @@ impl<'a> Attached<'a> {
     }
 
     #[inline(always)]
+    pub(super) fn skip(&mut self, passes: u32) {
+        self.skipped = (passes, self.start);
+    }
+
+    #[inline(always)]
     pub(super) fn end_step(&mut self, flow: Flow, now: u32, waited: u32, registers: &Registers) {
         let (pc, next) = (self.pc(), self.map.read_place(registers.pc));
-        let step =
-            Step { pc, next, flow, start: self.time(self.start), end: self.time(now), waited };
+        let skipped_passes = if self.skipped.1 == self.start { self.skipped.0 } else { 0 };
+        let (start, end) = (self.time(self.start), self.time(now));
+        let step = Step { pc, next, flow, start, end, waited, skipped_passes };
         self.stopped |= self.observer.stepped(&step, registers) == Verdict::Stop;
     }
 

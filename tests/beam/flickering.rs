@@ -50,6 +50,34 @@ fn a_sprite_that_jumps_its_whole_width_flickers() {
 }
 
 #[test]
+fn a_sprite_that_jumps_onto_scenery_and_destroys_it_flickers() {
+    let source = |paint: &str, delay: u32| {
+        let rows = |name: &str, value: &str| {
+            format!(
+                "{name}: ld hl,(place) / ld b,8 / {name}_row: {value} / ld (hl),a / inc l / ld (hl),a / \
+                 dec l / inc h / djnz {name}_row / ret"
+            )
+        };
+        format!(
+            " org $8000 / ld hl,$4000 / paint: {paint} / ld (hl),a / inc hl / ld a,h / cp $58 / jr nz,paint / \
+             ei / main: halt / halt / call erase / ld hl,place / inc (hl) / inc (hl) / ld bc,{delay} / \
+             think: dec bc / ld a,b / or c / jr nz,think / call draw / jr main / {} / {} / place: dw $4800",
+            rows("erase", "xor a"),
+            rows("draw", "ld a,b / and 6 / xor $7C"),
+        )
+    };
+    let noise = "ld a,e / add a,a / add a,a / add a,e / inc a / ld e,a / xor h";
+    for paint in ["ld a,255", "ld a,l / and 4 / jr z,$+4 / ld a,$7E", noise] {
+        let [late, prompt] = [2300, 1].map(|delay| {
+            Program::assemble("zx48", &source(paint, delay)).json("flicker", &["--no-cure"])
+        });
+        // It is missing from every second frame, and now and then goes back to the left edge.
+        assert!(late["frames_flickered"].as_u64() >= Some(40), "{paint}: {late}");
+        assert_eq!(prompt["verdict"], "clean", "{paint}");
+    }
+}
+
+#[test]
 fn an_update_in_the_interrupt_handler_flickers() {
     let handler = "call erase / delay 24000 / call draw";
     for main in ["halt", "jr $", "inc hl"] {

@@ -8,9 +8,6 @@ use walkdir::WalkDir;
 
 use crate::common::project_file;
 
-/// The folders of `src` whose files may import each other.
-const EXCUSED: [&str; 1] = ["machine"];
-
 /// A path as `use` spells it after `crate`.
 type Name = Vec<String>;
 
@@ -61,7 +58,6 @@ pub fn assert_no_import_circles() {
         sources.keys().rfind(|module| name.starts_with(module))
     };
     let mut left: BTreeMap<_, Vec<_>> = (sources.iter())
-        .filter(|(module, _)| !EXCUSED.contains(&module[0].as_str()))
         .map(|(module, source)| {
             let imported = names_after("use", module, source).into_iter().filter_map(holder);
             (module, imported.filter(|&other| other != module).collect())

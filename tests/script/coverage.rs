@@ -53,6 +53,24 @@ fn lines_functions_and_branches_are_summed_over_the_tests_and_their_shared_start
 }
 
 #[test]
+fn the_passes_of_a_waiting_loop_count_though_they_are_skipped() {
+    let folder = Folder::new();
+    folder.assemble(
+        "game.tap",
+        " org $8000\nstart: di\n ld b,200\n djnz $\n ld bc,9000\n\
+         delay: dec bc\n ld a,b\n or c\n jr nz,delay\n\
+         keys: xor a\n in a,(254)\n rra\n jr c,again\n halt\nagain: jp keys\n end start",
+    );
+    let counts = |machine: &str| {
+        folder.write("a.play", format!("machine {machine}\nload game.tap\nwait 20"));
+        [records(&folder, &[], "DA:"), records(&folder, &[], "BRDA:")]
+    };
+    let skipping = counts("zx48");
+    assert_eq!(skipping[0][2..5], ["4,200", "5,1", "6,9000"]);
+    assert_eq!(skipping, counts("zx48 --no-fast-forward"));
+}
+
+#[test]
 fn the_shards_counts_add_up_to_the_whole() {
     let folder = two_tests();
     let counts = |options: &[&str]| -> Vec<u64> {

@@ -66,8 +66,14 @@ fn every_kind_of_sampling_loop_leaves_the_same_state_wherever_a_run_stops() {
 #[test]
 fn every_kind_of_delay_leaves_the_same_state_wherever_a_run_stops() {
     // The last two only look like delays.
-    let bodies =
-        ["dec bc\n ld a,b\n or c", "dec de\n ld a,e\n or d", "dec hl\n ld a,h\n or l", "dec e", "dec bc\n ld a,b\n or e", "dec de\n ld a,d\n or d"];
+    let bodies = [
+        "dec bc\n ld a,b\n or c",
+        "dec de\n ld a,e\n or d",
+        "dec hl\n ld a,h\n or l",
+        "dec e",
+        "dec bc\n ld a,b\n or e",
+        "dec de\n ld a,d\n or d",
+    ];
     for (body, jump) in bodies.into_iter().flat_map(|body| [(body, "jr"), (body, "jp")]) {
         let source = format!(
             "again: ld bc,700\n ld de,$100\n ld hl,1\ndelay: {body}\n {jump} nz,delay\n\

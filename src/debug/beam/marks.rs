@@ -187,6 +187,10 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    pub fn size(self) -> (i16, i16) {
+        (self.right - self.left, self.bottom - self.top)
+    }
+
     #[inline]
     pub fn with(self, other: Self) -> Self {
         Self {

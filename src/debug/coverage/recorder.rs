@@ -30,6 +30,8 @@ pub struct Recorder {
     counts: FxHashMap<Block, u64>,
     /// The start of the block that is under way.
     start: Place,
+    /// While a pass stands for some that were skipped: where it began, and how many.
+    skipped: Option<(Place, u64)>,
 }
 
 impl Recorder {
@@ -53,9 +55,31 @@ impl Recorder {
     #[inline(always)]
     fn count(&mut self, end: Place, jumps: bool, next: Place) {
         let start = std::mem::replace(&mut self.start, next);
-        if (jumps || start != end) && !(start.bank.is_rom() && end.bank.is_rom()) {
-            update(&mut self.counts, Block { start, end, jumps }, |count| *count += 1);
+        let block = Block { start, end, jumps };
+        self.add(block, 1);
+        if self.skipped.is_some() {
+            self.add_skipped(block);
         }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, block: Block, times: u64) {
+        let Block { start, end, jumps } = block;
+        if (jumps || start != end) && !(start.bank.is_rom() && end.bank.is_rom()) {
+            update(&mut self.counts, block, |count| *count += times);
+        }
+    }
+
+    /// Counts a block once more for each skipped pass, as far as it belongs to the pass.
+    #[cold]
+    fn add_skipped(&mut self, block: Block) {
+        let Some((head, passes)) = self.skipped else { return };
+        let comes_round = block.start < head && head <= block.end;
+        self.add(
+            if comes_round { Block { end: head, jumps: false, ..block } } else { block },
+            passes,
+        );
+        self.skipped.take_if(|_| comes_round);
     }
 
     /// Each block in RAM that has run, and how often.
@@ -83,6 +107,12 @@ impl Observer for Recorder {
             Flow::Jump | Flow::ComputedJump | Flow::Call | Flow::Return => {
                 self.count(step.pc, true, step.next);
             }
+        }
+        match (step.flow, u64::from(step.skipped_passes)) {
+            (_, 0) => {}
+            (Flow::Polled, passes) => self.skipped = Some((step.next, passes)),
+            // A delay is one block.
+            (_, passes) => self.add(Block { start: step.next, end: step.pc, jumps: true }, passes),
         }
         Verdict::Continue
     }

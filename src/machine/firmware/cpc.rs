@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::common::{Bank, Family, Key, KeySet, Model, Rom};
+use crate::common::{Bank, Key, KeySet, Model, Rom};
 use crate::machine::Machine;
 use crate::machine::text::{Font, Reader};
 
@@ -22,8 +22,6 @@ const STARTING: RangeInclusive<u16> = 0x0640..=0x0680;
 /// BASIC has printed a report by this many frames after it stopped.
 const REPORT_FRAMES: u32 = 25;
 
-/// By then BASIC has started, unless something else has taken over.
-const START_UP_FRAMES: u8 = 150;
 /// A game may read its keys only every few frames.
 const SCAN_GAP_FRAMES: u64 = 8;
 
@@ -137,7 +135,7 @@ pub fn takes_a_key(machine: &Machine) -> bool {
     let (frame, read) = (machine.beam().frame, machine.hardware.keys_read_frame());
     let scanning = read.is_some_and(|read| frame - read <= SCAN_GAP_FRAMES);
     let buffer_is_full = ram_word(machine, addresses(machine).key_buffer_room) as u8 == 1;
-    let busy = machine.start_up.frames_left > 0 || buffer_is_full;
+    let busy = !machine.start_up.is_over() || buffer_is_full;
     scanning && !(firmware_is_running(machine) && busy)
 }
 
@@ -157,22 +155,4 @@ pub fn chord(machine: &Machine, character: char) -> Option<KeySet> {
         let key = table[..KEYS - JOYSTICK_KEYS].iter().position(|&typed| typed == code)?;
         Some(machine.spec().keyboard.key(modifier).into_iter().chain([Key(key as u8)]).collect())
     })
-}
-
-/// The time until BASIC's first prompt, or until it is too late for one.
-#[derive(Clone, Copy, Default, Hash)]
-pub struct StartUp {
-    frames_left: u8,
-}
-
-impl StartUp {
-    pub fn at_reset(model: Model) -> Self {
-        Self { frames_left: if model.family() == Family::Cpc { START_UP_FRAMES } else { 0 } }
-    }
-
-    #[inline]
-    pub fn after_frame(self, machine: &Machine) -> Self {
-        let is_over = self.frames_left == 0 || is_at_prompt(machine);
-        Self { frames_left: if is_over { 0 } else { self.frames_left - 1 } }
-    }
 }

@@ -4,6 +4,8 @@ pub(super) mod cpc;
 mod mishaps;
 mod ram;
 pub(super) mod spectrum;
+pub(super) mod spectrum_places;
+pub(super) mod start_up;
 
 pub use mishaps::{Mishap, is_clearing};
 pub use ram::{is_cpc_firmware_ram, is_workspace};

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{cpc, spectrum};
+use super::cpc;
+use super::spectrum_places::SWITCHING_ROMS;
 use crate::common::{Bank, Model, Place};
 use crate::machine::Machine;
 
@@ -42,7 +43,7 @@ impl Machine {
             || match (self.model(), place.address) {
                 (Model::Zx48, _) => false,
                 (Model::Zx128, address) => {
-                    spectrum::SWITCHING_ROMS.contains(&address) && self.has_rom_switching()
+                    SWITCHING_ROMS.contains(&address) && self.has_rom_switching()
                 }
                 (_, 0..8) => self.ram_holds(0, &CPC_RESET),
                 (_, address) => is_cpc_firmware_ram(address) && cpc::firmware_is_running(self),

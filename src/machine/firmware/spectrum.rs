@@ -4,7 +4,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::common::{Bank, KeySet, Model, Place, Rom};
+use super::spectrum_places::is_128k_firmware;
+use crate::common::{Bank, KeySet, Model, Rom};
 use crate::machine::Machine;
 use crate::media::basic::sinclair::spelt_length;
 use crate::spectrum::keyboard::typed_legends;
@@ -38,13 +39,6 @@ const WAIT_KEY_128: [RangeInclusive<u16>; 2] = [0x25E3..=0x25E6, 0x3683..=0x3686
 
 /// After the HALT of the 128K's own report routine.
 const REPORTING_128: u16 = 0x032D;
-/// LD-BYTES, with its routines that find an edge.
-const LOADING_BYTES: RangeInclusive<u16> = 0x0556..=0x0604;
-/// The 128K's routines that switch ROMs, in a 48K's printer buffer.
-pub const SWITCHING_ROMS: RangeInclusive<u16> = 0x5B00..=0x5B57;
-/// Where the 128K's editor copies the routines that read keywords from the other ROM.
-const EDITOR_BANK: Bank = Bank::Ram(7);
-const READING_KEYWORDS: RangeInclusive<u16> = 0xFCAE..=0xFD69;
 /// MAIN-4 to MAIN-9, from which the calls that print a report are made.
 const PRINTING_REPORT: RangeInclusive<u16> = REPORTING..=0x1386;
 /// The reports' words, each ending in a character with bit 7 set.
@@ -54,7 +48,6 @@ const REPORT_CODES: &str = "0123456789ABCDEFGHIJKLMNOPQR";
 const NO_ERRORS: &str = "09DHL";
 /// PPC for a command that was typed.
 const NO_LINE: u16 = 0xFFFE;
-
 /// "R Tape loading error", less one.
 const TAPE_ERROR: u8 = 0x1A;
 const REM: u8 = 0xEA;
@@ -65,17 +58,6 @@ pub fn reported_loading_error(machine: &Machine) -> bool {
     let registers = machine.registers();
     let reporting = registers.halted && [REPORTING, REPORTING_128].contains(&registers.pc);
     reporting && machine.peek(ERR_NR) == TAPE_ERROR
-}
-
-pub fn is_tape_loader(place: Place) -> bool {
-    place.bank == Bank::Rom(Rom::Basic48) && LOADING_BYTES.contains(&place.address)
-}
-
-/// Whether an instruction on a 128K is its editor's, or one of those that switch to it and back.
-pub fn is_128k_firmware(place: Place) -> bool {
-    place.bank == Bank::Rom(Rom::Editor128)
-        || place.bank == EDITOR_BANK && READING_KEYWORDS.contains(&place.address)
-        || SWITCHING_ROMS.contains(&place.address)
 }
 
 /// The report that the firmware is about to print, or is printing, by its number.

@@ -2,7 +2,7 @@
 
 use super::port_code;
 use crate::common::{Family, KeySet};
-use crate::machine::firmware::{cpc, spectrum};
+use crate::machine::firmware::{cpc, spectrum_places};
 use crate::machine::text::{Font, Reader};
 use crate::machine::{Machine, Mishap};
 use crate::media::DeckState;
@@ -77,7 +77,7 @@ impl Ahead {
             && match machine.model().family() {
                 Family::Cpc => cpc::is_reading_tape(machine),
                 Family::Spectrum => {
-                    spectrum::is_tape_loader(machine.pc())
+                    spectrum_places::is_tape_loader(machine.pc())
                         || machine.is_listening() && last_loader == Some(self.sampling_loop())
                 }
             }

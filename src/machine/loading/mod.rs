@@ -3,36 +3,25 @@
 mod ahead;
 mod attempt;
 mod cpc;
+mod failure;
 mod outcome;
-mod paging;
+pub(super) mod paging;
 mod port_code;
 mod spectrum;
+mod starting;
 mod tape;
 mod trial;
 
-use std::fmt;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-pub(super) use paging::PagingWatch;
+pub use failure::LoadingFailed;
 
-use super::operator::Pause;
+use self::starting::start;
 use super::{Machine, Operator, Setup};
-use crate::common::{Config, Family, Model};
+use crate::common::{Config, Model};
 use crate::media::{Media, Snapshot};
-
-/// The machine could not load the tape or the disc. Unlike a bad file, it is a test's failure.
-#[derive(Debug)]
-pub struct LoadingFailed(pub String);
-
-impl fmt::Display for LoadingFailed {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for LoadingFailed {}
 
 impl Operator {
     /// Switches on the machine that `media` and `setup` call for, with an operator to load it.
@@ -63,32 +52,6 @@ impl Operator {
         let (config, notes) = Machine::fitting(media, setup)?;
         start(media, config, setup).map(|(machine, operator)| (machine, operator.with_notes(notes)))
     }
-}
-
-/// Switches on this hardware, with an operator to load it.
-fn start(media: &Media, config: Config, setup: &dyn Setup) -> Result<(Machine, Operator)> {
-    let mut machine = Machine::build(config, setup)?;
-    let operator = match (media, config.model.family()) {
-        (Media::Snapshot(snapshot), _) => {
-            machine.restore(snapshot).map(|()| Operator::default())?
-        }
-        (Media::Recording(recording), _) => {
-            machine.hardware.play_recording(recording.clone()).map(|()| Operator::default())?
-        }
-        (Media::Tape(tape), Family::Spectrum) => spectrum::load_tape(tape, config),
-        (Media::Screen(screen), Family::Spectrum) => {
-            machine.restore(&screen.snapshot().into())?;
-            Operator::new(vec![Box::new(Pause(1))], Vec::new())
-        }
-        (Media::Cheats(_), _) => {
-            bail!("these are cheats for a game\nhelp: load the game first, and then this file")
-        }
-        (Media::Tape(tape), Family::Cpc) => cpc::load_tape(tape, config),
-        (Media::Disc(disc), Family::Cpc) => cpc::load_disc(disc),
-        (Media::Binary(file), Family::Cpc) => cpc::load_binary(file, config.model)?,
-        _ => bail!("the {} cannot load this kind of file", config.model.title()),
-    };
-    Ok((machine, operator))
 }
 
 /// The hardware that a file says it needs, or that a snapshot was taken on.

@@ -3,7 +3,7 @@
 use crate::common::{
     Bank, Config, Family, Interests, Observer, Place, PortAccess, Rom, Verdict, Write,
 };
-use crate::machine::firmware::spectrum::{is_128k_firmware, is_tape_loader};
+use crate::machine::firmware::spectrum_places::{is_128k_firmware, is_tape_loader};
 use crate::spectrum::{AY_VOLUMES, Latch, SECOND_SCREEN, TOP_BANK};
 
 /// The 128K's editor works in the bank that also holds the second screen.

@@ -33,11 +33,6 @@ pub fn expression(args: &mut Args) -> Result<Action> {
     })
 }
 
-/// Further lines of a message, if `text` may only be beyond reading.
-pub(super) fn unreadable_help(run: &Run, text: &str) -> String {
-    run.session.doubt_about(text).map(|doubt| format!("\n{doubt}")).unwrap_or_default()
-}
-
 pub fn text(args: &mut Args) -> Result<Action> {
     let text = waiting::sought_text(args)?;
     action(move |run| {
@@ -46,7 +41,7 @@ pub fn text(args: &mut Args) -> Result<Action> {
             format!(
                 "the text {} is not on the picture{}",
                 quoted(&text),
-                unreadable_help(run, &text)
+                waiting::unreadable_help(run, &text)
             )
         })
     })

@@ -48,6 +48,11 @@ pub(super) fn sought_text(args: &mut Args) -> Result<String> {
     Ok(text)
 }
 
+/// Further lines of a message, if `text` may only be beyond reading.
+pub(super) fn unreadable_help(run: &Run, text: &str) -> String {
+    run.session.doubt_about(text).map(|doubt| format!("\n{doubt}")).unwrap_or_default()
+}
+
 pub fn text(args: &mut Args) -> Result<Action> {
     let (text, limit) = (sought_text(args)?, limit(args)?);
     action(move |run| {
@@ -56,7 +61,7 @@ pub fn text(args: &mut Args) -> Result<Action> {
         if poll(run, frames, |run| Ok(watch.sees(run.session)))? || run.session.shows_text(&text) {
             return Ok(());
         }
-        let help = super::expecting::unreadable_help(run, &text);
+        let help = unreadable_help(run, &text);
         Err(run.ran_out(format!(
             "the text {} did not appear within {frames} frames{help}",
             quoted(&text)

@@ -93,6 +93,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         self.fetches = self.fetches.wrapping_add(passes * fetches);
         self.clock.pass(passes * ticks);
         self.clock.wait(passes * (period - ticks));
+        self.probe.tell(|probe| probe.skip(passes));
         passes as u16
     }
 }

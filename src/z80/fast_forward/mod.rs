@@ -96,6 +96,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             self.bus.skipped_inputs(input.port, passes);
             other.inspect(|other| self.bus.skipped_inputs(other.port, passes));
             self.loops.earn(passes);
+            self.probe.tell(|probe| probe.skip(passes));
             self.end_step(Flow::Polled);
             self.begin_step();
         }

@@ -146,6 +146,14 @@ impl Roles {
         if let Some(last) = undone {
             self.count(last.writer, Tally { undoing: [1, 0], ..Tally::default() });
         }
+        // What covered no plain value was still a drawing, if it is now erased to one.
+        if role == Role::Eraser
+            && let Some(last) = changes.before(change)
+            && last.writer != change.writer
+            && self.by_values(last) == Role::Unknown
+        {
+            self.count(last.writer, Tally { plain: [0, 1], ..Tally::default() });
+        }
     }
 
     #[inline]

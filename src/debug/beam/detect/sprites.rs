@@ -142,9 +142,12 @@ impl Sprites {
         !self.drawers.contains(&drawer) && erased.first.time < erased.drawn_at + SCRATCH_TICKS
     }
 
-    fn are_alike(&self, one: &Stroke, other: &Stroke) -> bool {
-        self.distance(one, other).is_some_and(|distance| distance <= REACH_PIXELS)
-            && one.bits().min(other.bits()) * 100 >= one.bits().max(other.bits()) * LIKENESS_PERCENT
+    /// On other scenery, the same sprite changes more bits or fewer, but stores the same bytes.
+    fn are_alike(&self, erased: &Stroke, drawn: &Stroke) -> bool {
+        let bits = [erased.bits(), drawn.bits()];
+        self.distance(erased, drawn).is_some_and(|distance| distance <= REACH_PIXELS)
+            && (bits[0].min(bits[1]) * 100 >= bits[0].max(bits[1]) * LIKENESS_PERCENT
+                || erased.bounds.size() == drawn.bounds.size() && drawn.restores(erased))
     }
 
     fn absence(&self, erased: &Stroke, drawn: &Stroke, evidence: &Evidence) -> Option<Absence> {
@@ -172,9 +175,7 @@ impl Sprites {
         } else {
             Rule::Jump
         };
-        let is_stored = |(_, value): &&(Mark, u8)| drawn.stores(*value);
-        let is_same =
-            overlaps && erased.erased.iter().filter(is_stored).count() * 2 > erased.erased.len();
+        let is_same = overlaps && drawn.restores(erased);
         let stays = evidence.changes.get(drawn.last.id).and_then(|it| evidence.changes.after(it));
         let marks = erased.erased.iter().map(|&(mark, value)| Mark {
             rule,

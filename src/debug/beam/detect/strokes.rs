@@ -67,6 +67,12 @@ impl Stroke {
         self.values[usize::from(value / 64)] >> (value % 64) & 1 != 0
     }
 
+    /// Whether it stores most of the values that `other` erased.
+    pub fn restores(&self, other: &Self) -> bool {
+        other.erased.iter().filter(|(_, value)| self.stores(*value)).count() * 2
+            > other.erased.len()
+    }
+
     /// Whether both gave every pixel that they changed one and the same pen, as a wipe does.
     pub fn has_pen_of(&self, other: &Self) -> bool {
         let [set, cleared] = [0, 1].map(|side| self.pen[side] | other.pen[side]);

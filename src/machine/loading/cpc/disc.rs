@@ -3,7 +3,8 @@
 use anyhow::{Result, bail};
 
 use super::boot::{BOOT_CODE, DiscReads};
-use super::{check_screen, obvious};
+use super::errors::check_screen;
+use super::obvious;
 use crate::common::{Bank, Rom, Ticks};
 use crate::machine::loading::LoadingFailed;
 use crate::machine::loading::ahead::{Ahead, cpc_has_reset, line_with, lines_shown};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::check_screen;
+use super::errors::check_screen;
 use crate::common::Config;
 use crate::machine::firmware::cpc::is_reading_tape;
 use crate::machine::loading::LoadingFailed;
