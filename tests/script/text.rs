@@ -221,6 +221,23 @@ fn no_text_notices_lettering_of_any_size() {
 }
 
 #[test]
+fn no_text_notices_a_font_of_fixed_width_however_it_looks() {
+    let mut machine = idle();
+    let runes = (0..768u32).map(|at| match at % 8 {
+        _ if at < 8 => 0,
+        0 => 0x7E,
+        7 => 0,
+        _ => (at.pow(2).wrapping_mul(2_654_435_761) >> 20) as u8 & 0x7E,
+    });
+    let striped = runes.clone().zip([0xFF, 0].into_iter().cycle()).map(|(row, kept)| row & kept);
+    for (font, size) in [(&Vec::from_iter(runes), (1, 1)), (&Vec::from_iter(striped), (2, 2))] {
+        draw_large(&mut machine, font, size, "  NO LIVES LEFT");
+        assert_has(&failure(&mut machine, "expect no text \"NO LIVES LEFT\""), "cannot tell");
+        machine.run("expect no text \"CONGRATULATIONS\"").unwrap();
+    }
+}
+
+#[test]
 fn no_text_is_not_put_off_by_the_scenery_of_the_examples() {
     for game in [
         "fourspriter/steady.tap",

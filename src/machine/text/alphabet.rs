@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::font::Font;
 
 const GLYPH_BYTES: usize = 8;
@@ -57,6 +59,8 @@ pub struct Model {
     /// Of the firmware's letters, as they are and in bold.
     capitals: [Kinship; 2],
     small: [Kinship; 2],
+    /// What each start held when it was last scored, and that score.
+    scores: FxHashMap<usize, (Letters, f32)>,
 }
 
 impl Model {
@@ -65,18 +69,20 @@ impl Model {
             let letters = std::array::from_fn(|index| firmware.shape(first + index as u8));
             [letters, letters.map(|shape| shape | rightward(shape))].map(|it| Kinship::of(&it))
         };
-        Self { capitals: kinships(b'A'), small: kinships(b'a'), firmware }
+        Self {
+            capitals: kinships(b'A'),
+            small: kinships(b'a'),
+            scores: FxHashMap::default(),
+            firmware,
+        }
     }
 
     /// The fonts whose capitals start in this part of RAM.
-    pub fn fonts_in(&self, ram: &[u8], starts: Range<usize>) -> Vec<Font> {
+    pub fn fonts_in(&mut self, ram: &[u8], starts: Range<usize>) -> Vec<Font> {
         let starts = starts.start..starts.end.min(ram.len() - LETTERS * GLYPH_BYTES + 1);
-        let scored = with_alike_pairs(ram, starts).into_iter().filter_map(|start| {
-            let capitals = Capitals { ram, start };
-            let kinship = capitals.are_varied().then(|| Kinship::of(&capitals.letters(b'A')));
-            Some((start, kinship?.likeness(&self.capitals))).filter(|it| it.1 >= LEAST_LIKENESS)
-        });
-        let scored: Vec<_> = scored.collect();
+        let starts = with_alike_pairs(ram, starts).into_iter();
+        let scored = starts.map(|start| (start, self.score(Capitals { ram, start })));
+        let scored: Vec<_> = scored.filter(|it| it.1 >= LEAST_LIKENESS).collect();
         let mut fonts = Vec::new();
         let mut small_letters = None;
         // A start that is a few rows out scores well too.
@@ -92,6 +98,17 @@ impl Model {
             fonts.extend(cuts.iter().map(|cut| self.font(cut)));
         }
         fonts
+    }
+
+    /// Bytes beside a game's variables come up again and again.
+    fn score(&mut self, capitals: Capitals) -> f32 {
+        let letters = capitals.letters(b'A');
+        let (known, score) = self.scores.entry(capitals.start).or_default();
+        if std::mem::replace(known, letters) != letters {
+            let kinship = capitals.are_varied().then(|| Kinship::of(&letters));
+            *score = kinship.map_or(0.0, |kinship| kinship.likeness(&self.capitals));
+        }
+        *score
     }
 
     /// A Spectrum's user-defined graphics start as copies of A to U.

@@ -10,14 +10,14 @@ const CELL: usize = 8;
 /// Characters that games draw with one glyph.
 const TWINS: [[char; 2]; 2] = [['O', '0'], ['I', '1']];
 
-/// The top left of a place where half of a line of `text` has been read, and each of its other
+/// The top left of a place where half of `line` has been read, and each of its other
 /// characters is a twin or has not been.
 pub(super) fn find(
     picture: &Picture,
     read: &[(Spot, &Glyph)],
-    text: &str,
+    line: &str,
 ) -> Option<(usize, usize)> {
-    let line: Vec<_> = text.lines().max_by_key(|line| line.len())?.trim().chars().collect();
+    let line: Vec<_> = line.chars().collect();
     let glyphs: FxHashMap<_, _> = read.iter().map(|(spot, it)| ((spot.x, spot.y), it)).collect();
     let has_ink = |Spot { x, y, scale }: Spot| {
         let rows = (y..y + CELL).filter_map(|y| picture.line(y).get(x..x + CELL * scale));

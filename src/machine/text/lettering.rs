@@ -42,9 +42,8 @@ pub(super) struct Lettering {
 }
 
 impl Lettering {
-    /// The longest line of `text`. `looks_of` gives a character's look in each font.
-    pub fn new(text: &str, looks_of: impl Fn(char) -> Vec<Sketch>) -> Self {
-        let line = text.lines().max_by_key(|line| line.len()).unwrap_or_default();
+    /// `looks_of` gives a character's look in each font.
+    pub fn new(line: &str, looks_of: impl Fn(char) -> Vec<Sketch>) -> Self {
         let is_telling =
             |character: char| character.is_alphanumeric() && !STROKES.contains(character);
         let (has_telling, mut least_column) = (line.contains(is_telling), 0.0);

@@ -1,6 +1,7 @@
 //! Reads text from the picture.
 
 mod alphabet;
+mod cipher;
 mod finder;
 mod font;
 mod glyph;

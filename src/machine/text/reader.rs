@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::cipher::Cipher;
 use super::font::Font;
 use super::glyph::{Glyph, Spot};
 use super::half_read;
@@ -73,9 +74,11 @@ impl Reader {
         let looks_of = |character| {
             self.glyphs_for(character).flat_map(|glyph| Sketch::of_glyph(glyph.bitmap)).collect()
         };
-        let (x, y) = half_read::find(picture, &page.glyphs, text).or_else(|| {
-            Lettering::new(text, looks_of).find(picture, &self.shades, &page.glyphs, scale)
-        })?;
+        let (line, read) =
+            (text.lines().map(str::trim).max_by_key(|line| line.len())?, &page.glyphs);
+        let (x, y) = half_read::find(picture, read, line)
+            .or_else(|| Cipher::new(line, picture, &self.shades, read).find(scale))
+            .or_else(|| Lettering::new(line, looks_of).find(picture, &self.shades, read, scale))?;
         Some((x, y * picture.line_repeat))
     }
 

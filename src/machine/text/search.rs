@@ -1,7 +1,7 @@
 //! Looks for one text in frame after frame, for a small part of the cost of reading them.
 //!
-//! Only scanlines that have changed are searched, for the edges of one glyph of the text, 64
-//! places at a time. The picture is read only where that glyph turns up inside its word.
+//! Only what has changed is searched, for the edges of one glyph of the text, 64 places at a
+//! time. The picture is read only where that glyph turns up inside its word.
 
 use std::ops::Range;
 
@@ -12,6 +12,9 @@ use crate::machine::Machine;
 
 const CHUNK_PIXELS: usize = u64::BITS as usize;
 
+/// A bit for each chunk of a line.
+type Chunks = u32;
+
 pub struct Search {
     reader: Reader,
     text: String,
@@ -19,6 +22,8 @@ pub struct Search {
     /// The last picture's pixels, and a bit for each that differs from the next in its line.
     pixels: Vec<u8>,
     edges: Vec<u64>,
+    /// For the band of eight lines from each scanline: where the anchor's edges may start.
+    leads: Vec<Chunks>,
     /// Scanlines at which the anchor's line of the text was seen, but not all of the text.
     suspects: Vec<usize>,
 }
@@ -47,6 +52,7 @@ impl Search {
             anchor,
             pixels: Vec::new(),
             edges: Vec::new(),
+            leads: Vec::new(),
             suspects: Vec::new(),
         }
     }
@@ -60,12 +66,17 @@ impl Search {
         }
         if let Some(anchor) = &self.anchor {
             let stride = stride(picture);
-            let shows_line = |&y: &usize| {
-                anchor.is_in_band(&self.reader, picture, &self.edges[y * stride..][..8 * stride], y)
+            self.suspects.retain(|y| tops.binary_search_by_key(y, |top| top.0).is_err());
+            for (y, changed) in tops {
+                let (edges, leads) = (&self.edges[y * stride..][..8 * stride], &mut self.leads[y]);
+                // A glyph may reach into the next chunk.
+                *leads |= (changed | changed >> 1) & (1 << (stride - 1)) - 1;
+                if anchor.is_in_band(&self.reader, picture, edges, y, leads)
                     && self.reader.read_tops(picture, y..y + 1).contains(&anchor.line)
-            };
-            self.suspects.retain(|y| tops.binary_search(y).is_err());
-            self.suspects.extend(tops.into_iter().filter(shows_line));
+                {
+                    self.suspects.push(y);
+                }
+            }
             if self.suspects.is_empty() {
                 return false;
             }
@@ -74,21 +85,25 @@ impl Search {
             && self.reader.read(picture).contains(&self.text)
     }
 
-    /// Brings the edges up to date, and gives the top of each band of eight lines that changed.
-    fn take_changes(&mut self, picture: &Picture, redrawn: Range<usize>) -> Vec<usize> {
+    /// Brings the edges up to date. Gives the top of each band of eight lines that changed, with
+    /// where its edges did.
+    fn take_changes(&mut self, picture: &Picture, redrawn: Range<usize>) -> Vec<(usize, Chunks)> {
         let is_first = self.pixels.is_empty();
         self.pixels.resize(picture.pixels.len(), 0);
         self.edges.resize(picture.height * stride(picture), 0);
-        let mut tops = Vec::new();
+        self.leads.resize(picture.height, 0);
+        let mut tops: Vec<(usize, Chunks)> = Vec::new();
         for y in if is_first { 0..picture.height } else { redrawn } {
             let pixels = &mut self.pixels[y * picture.width..][..picture.width];
             let edges = &mut self.edges[y * stride(picture)..][..stride(picture)];
             let line = picture.line(y);
             if is_first || pixels != line {
+                let changed = renew_edges(pixels, line, edges);
                 pixels.copy_from_slice(line);
-                find_edges(line, edges);
-                let first = y.saturating_sub(7).max(tops.last().map_or(0, |last| last + 1));
-                tops.extend(first..=y.min(picture.height - 8));
+                let first = y.saturating_sub(7).max(tops.last().map_or(0, |last| last.0 + 1));
+                tops.extend((first..=y.min(picture.height - 8)).map(|top| (top, 0)));
+                let bands = tops.iter_mut().rev().take_while(|(top, _)| top + 8 > y);
+                bands.for_each(|(_, chunks)| *chunks |= changed);
             }
         }
         tops
@@ -100,10 +115,16 @@ fn stride(picture: &Picture) -> usize {
     picture.width.div_ceil(CHUNK_PIXELS) + 1
 }
 
-fn find_edges(line: &[u8], edges: &mut [u64]) {
+/// Changes the edges of the line `before` to those of `line`, and gives where they differ.
+fn renew_edges(before: &[u8], line: &[u8], edges: &mut [u64]) -> Chunks {
     /// Moves bit 0 of each of eight bytes into the top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut changed = 0;
     for (start, word) in (0..line.len()).step_by(CHUNK_PIXELS).zip(edges) {
+        let pixels = start..line.len().min(start + CHUNK_PIXELS + 1);
+        if before[pixels.clone()] == line[pixels] {
+            continue;
+        }
         let mut differs = [0; CHUNK_PIXELS];
         for (differs, (pixel, next)) in
             differs.iter_mut().zip(line[start..].iter().zip(&line[start + 1..]))
@@ -111,10 +132,21 @@ fn find_edges(line: &[u8], edges: &mut [u64]) {
             *differs = u8::from(pixel != next);
         }
         let eights = differs.as_chunks().0;
-        *word = u64::from_le_bytes(std::array::from_fn(|n| {
+        let new = u64::from_le_bytes(std::array::from_fn(|n| {
             (u64::from_le_bytes(eights[n]).wrapping_mul(GATHER) >> 56) as u8
         }));
+        changed |= Chunks::from(std::mem::replace(word, new) != new) << (start / CHUNK_PIXELS);
     }
+    changed
+}
+
+/// The numbers of the bits that are set.
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }
 
 impl Anchor {
@@ -146,21 +178,26 @@ impl Anchor {
         })
     }
 
-    fn is_in_band(&self, reader: &Reader, picture: &Picture, edges: &[u64], y: usize) -> bool {
-        let stride = edges.len() / 8;
-        self.patterns.iter().any(|pattern| {
-            (0..stride - 1).any(|word| {
-                let mut places = pattern.places(&edges[word..], stride);
-                while places != 0 {
-                    let x = word * CHUNK_PIXELS + places.trailing_zeros() as usize;
-                    if self.has_neighbours(reader, picture, Spot { x, y, scale: pattern.scale }) {
-                        return true;
-                    }
-                    places &= places - 1;
+    /// Follows `leads`, and drops those at which the glyph's edges are not.
+    fn is_in_band(
+        &self,
+        reader: &Reader,
+        picture: &Picture,
+        edges: &[u64],
+        y: usize,
+        leads: &mut Chunks,
+    ) -> bool {
+        let mut is_found = false;
+        for chunk in ones(std::mem::take(leads).into()) {
+            for pattern in &self.patterns {
+                for place in ones(pattern.places(&edges[chunk..], edges.len() / 8)) {
+                    let spot = Spot { x: chunk * CHUNK_PIXELS + place, y, scale: pattern.scale };
+                    *leads |= 1 << chunk;
+                    is_found = is_found || self.has_neighbours(reader, picture, spot);
                 }
-                false
-            })
-        })
+            }
+        }
+        is_found
     }
 
     /// A gap of under a quarter of a glyph is not a space.

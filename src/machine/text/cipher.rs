@@ -1,0 +1,133 @@
+//! Notices a text in any font of fixed width on a plain background, however its letters look.
+//!
+//! Such a row is a cipher of the text: cells that are blank at its spaces, alike where it repeats a
+//! character, and otherwise different.
+
+use std::ops::RangeInclusive;
+
+use super::glyph::{Glyph, Spot};
+use crate::common::Picture;
+
+/// In scanlines.
+const HEIGHTS: RangeInclusive<usize> = 5..=32;
+/// A cell's width in per cent of the row's height, in the machine's usual pixels.
+const WIDTH_PERCENTS: RangeInclusive<usize> = 40..=260;
+const NARROWEST_CELL: usize = 4;
+/// Letters that may fill little of a cell's width.
+const NARROW: &str = "Iijlt1";
+/// A small font draws some letters alike, but no more than one in this many.
+const LETTERS_PER_TWIN: usize = 5;
+
+/// A place where the text might be. Each cell ends with a column of background.
+#[derive(Clone, Copy)]
+struct Row {
+    left: usize,
+    top: usize,
+    pitch: usize,
+    height: usize,
+    background: u8,
+}
+
+pub(super) struct Cipher<'a> {
+    line: Vec<char>,
+    read: &'a [(Spot, &'a Glyph)],
+    width: usize,
+    shades: Vec<u8>,
+    /// For each pixel, how many from it rightward have its shade.
+    runs: Vec<u16>,
+}
+
+impl<'a> Cipher<'a> {
+    /// `shades` gives equal indices for equal colours.
+    pub fn new(
+        line: &str,
+        picture: &Picture,
+        shades: &[u8; 256],
+        read: &'a [(Spot, &'a Glyph)],
+    ) -> Self {
+        let shades = Vec::from_iter(picture.pixels.iter().map(|&it| shades[usize::from(it)]));
+        let stretches = shades.chunks(picture.width).flat_map(|line| line.chunk_by(u8::eq));
+        let runs = stretches.flat_map(|run| (1..=run.len() as u16).rev()).collect();
+        Self { line: line.chars().collect(), read, width: picture.width, shades, runs }
+    }
+
+    /// The top left of such a row. `scale` is how wide a pixel of text usually is.
+    pub fn find(&self, scale: usize) -> Option<(usize, usize)> {
+        let lines = self.shades.len() / self.width;
+        let mut corners = (1..lines).flat_map(|top| (1..self.width).map(move |left| (left, top)));
+        corners.find(|&(left, top)| {
+            let background = self.shades[(top - 1) * self.width + left - 1];
+            // The widest cells that would find nothing but background on a scanline.
+            let clear =
+                |y: usize| usize::from(self.runs[y * self.width + left - 1] - 1) / self.line.len();
+            let (first, above) = (clear(top) + 1, clear(top - 1));
+            let beside = (top..lines).map(|y| self.shades[y * self.width + left - 1]);
+            let beside =
+                beside.take(HEIGHTS.end() + 1).take_while(|&it| first <= above && it == background);
+            let mut heights = *HEIGHTS.start()..beside.count();
+            heights.any(|height| {
+                let [least, most] = [WIDTH_PERCENTS.start(), WIDTH_PERCENTS.end()]
+                    .map(|percent| height * scale * percent / 100);
+                let least = least.max(NARROWEST_CELL).max(first).max(clear(top + height - 1) + 1);
+                (least..=most.min(above).min(clear(top + height)))
+                    .any(|pitch| self.fits(Row { left, top, pitch, height, background }))
+            })
+        })
+    }
+
+    /// A bit for each scanline of the row on which this column has ink.
+    #[inline]
+    fn column(&self, row: Row, x: usize) -> u32 {
+        let is_ink = |y: usize| self.shades[(row.top + y) * self.width + x] != row.background;
+        (0..row.height).fold(0, |bits, y| bits | u32::from(is_ink(y)) << y)
+    }
+
+    fn fits(&self, row: Row) -> bool {
+        if (1..=self.line.len()).any(|cell| self.column(row, row.left + cell * row.pitch - 1) != 0)
+        {
+            return false;
+        }
+        let mut letters: Vec<(char, Vec<u32>)> = Vec::new();
+        let (mut twins, mut count, mut read) = (0, 0, 0);
+        for (&character, left) in self.line.iter().zip((row.left..).step_by(row.pitch)) {
+            let columns = (left..left + row.pitch).map(|x| self.column(row, x));
+            let mut ink = Vec::from_iter(columns.skip_while(|&column| column == 0));
+            while ink.pop_if(|column| *column == 0).is_some() {}
+            if !could_be(character, &ink, row) {
+                return false;
+            } else if ink.is_empty() {
+                continue;
+            }
+            count += 1;
+            read += usize::from(self.is_read(left + row.pitch / 2, row.top + row.height / 2));
+            match letters.iter().find(|(known, _)| *known == character) {
+                Some((_, known)) if *known != ink => return false,
+                Some(_) => {}
+                None => {
+                    twins += usize::from(letters.iter().any(|(_, known)| *known == ink));
+                    letters.push((character, ink));
+                }
+            }
+        }
+        twins <= letters.len() / LETTERS_PER_TWIN && 2 * read < count
+    }
+
+    fn is_read(&self, x: usize, y: usize) -> bool {
+        self.read.iter().any(|(spot, _)| {
+            (spot.x..spot.x + spot.width()).contains(&x) && (spot.y..spot.y + 8).contains(&y)
+        })
+    }
+}
+
+/// Whether these columns have the size of this character, and are not mostly blank.
+fn could_be(character: char, ink: &[u32], row: Row) -> bool {
+    if ink.is_empty() || !character.is_alphanumeric() {
+        return ink.is_empty() == character.is_whitespace();
+    }
+    let lines = ink.iter().fold(0, |all, column| all | column);
+    let height = (lines.ilog2() + 1 - lines.trailing_zeros()) as usize;
+    let least_percent = if character.is_lowercase() { 40 } else { 60 };
+    100 * height >= least_percent * row.height
+        && (NARROW.contains(character) || 5 * ink.len() >= 2 * row.pitch)
+        && 3 * ink.iter().filter(|&&column| column == 0).count() <= ink.len()
+}
