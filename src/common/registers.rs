@@ -84,13 +84,18 @@ pub enum Deferral {
     AfterPrefix,
 }
 
+/// A byte in a word of its own. A load that is wider than the store before it stalls the host, and
+/// the padding keeps the compiler from making one load of two neighbours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(align(8))]
+pub(crate) struct Slot(pub u32);
+
 /// All that a Z80 remembers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Registers {
     /// The 8-bit registers in opcode order, F in the place of `(HL)`, then the halves of IX and IY.
-    /// Pairs are not held as words, since rustc 1.95 miscompiles a load into half of one. Each byte
-    /// has a word to itself: a load that is wider than the store before it stalls the host.
-    pub(crate) bytes: [u32; 12],
+    /// Pairs are not held as words, since rustc 1.95 miscompiles a load into half of one.
+    pub(crate) bytes: [Slot; 12],
     /// AF', BC', DE' and HL'.
     pub(crate) alternates: [u16; 4],
     pub pc: u16,
@@ -122,12 +127,12 @@ impl Registers {
 
     #[inline(always)]
     pub(crate) fn byte(&self, place: usize) -> u8 {
-        self.bytes[place] as u8
+        self.bytes[place].0 as u8
     }
 
     #[inline(always)]
     pub(crate) fn set_byte(&mut self, place: usize, value: u8) {
-        self.bytes[place] = value.into();
+        self.bytes[place].0 = value.into();
     }
 
     /// BC, DE, HL, IX or IY, by the place of its high byte.

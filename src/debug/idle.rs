@@ -205,7 +205,7 @@ impl Idle {
 /// The registers that a waiting loop might change, as numbers that are quick to compare.
 #[inline]
 fn packed(registers: &Registers) -> (u128, u64) {
-    let bytes = registers.bytes.iter().fold(0, |all, &byte| all << 8 | u128::from(byte));
+    let bytes = registers.bytes.iter().fold(0, |all, byte| all << 8 | u128::from(byte.0));
     (bytes, registers.alternates.iter().fold(0, |all, &pair| all << 16 | u64::from(pair)))
 }
 

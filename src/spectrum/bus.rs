@@ -118,11 +118,6 @@ impl<M: Memory> Bus for Wiring<'_, M> {
     }
 
     #[inline(always)]
-    fn is_slow_to_fetch(&self, address: u16) -> bool {
-        M::IS_PAGED && !self.shortcuts.reads.has(address)
-    }
-
-    #[inline(always)]
     fn read(&mut self, clock: &mut Clock, address: u16) -> u8 {
         self.read_cycle(clock, address, 3)
     }

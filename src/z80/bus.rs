@@ -83,12 +83,6 @@ pub trait Bus {
         self.fetch(clock, address, refresh);
     }
 
-    /// Whether `await_opcode` would take more code here than each instruction should have a copy of.
-    #[inline(always)]
-    fn is_slow_to_fetch(&self, _address: u16) -> bool {
-        false
-    }
-
     /// A memory read: 3 T-states.
     fn read(&mut self, clock: &mut Clock, address: u16) -> u8;
 

@@ -16,8 +16,8 @@ const H: usize = Registers::H;
 /// Why the dispatch has stopped.
 enum Pause {
     Deadline,
-    /// The step has begun, and its next opcode is for the shared code to read.
-    SlowFetch,
+    /// A prefix has had no effect, and its step goes on with the next opcode.
+    IdlePrefix,
     /// The observer wants the step that has just ended.
     Report(Flow),
 }
@@ -28,7 +28,7 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
         loop {
             match self.dispatch() {
                 Pause::Deadline => return,
-                Pause::SlowFetch => {}
+                Pause::IdlePrefix => {}
                 Pause::Report(flow) => {
                     self.report_step(flow);
                     if self.clock.left() == 0 {
@@ -62,10 +62,6 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
                     return Pause::Deadline;
                 }
                 self.begin_step_at(end);
-                if self.bus.is_slow_to_fetch(self.pc) {
-                    cold_path();
-                    return Pause::SlowFetch;
-                }
                 let opcode = self.bus.await_opcode(&mut self.clock, self.pc);
                 // Keeps the compiler from merging the ends of the arms.
                 black_box(());
@@ -77,7 +73,7 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
                 match opcode {
                     0xDD | 0xFD => match self.execute_indexed(opcode) {
                         Some(flow) => next_opcode!(flow),
-                        None => return Pause::SlowFetch,
+                        None => return Pause::IdlePrefix,
                     },
                     #(OPCODE => next_opcode!(self.execute::<OPCODE>()),)*
                 }
@@ -212,11 +208,9 @@ impl<Wiring: Bus, P: Probe> Core<'_, Wiring, P> {
             0xE3 => self.exchange_with_stack(H),
             0xE9 => flow = self.jump_to_pair(H),
             0xEB => {
-                // As a plain swap it becomes one wide load, which waits for the stores before it.
-                let both =
-                    black_box(u32::from(self.regs.pair(D)) << 16 | u32::from(self.regs.pair(H)));
-                self.regs.set_pair(D, both as u16);
-                self.regs.set_pair(H, (both >> 16) as u16);
+                let (de, hl) = (self.regs.pair(D), self.regs.pair(H));
+                self.regs.set_pair(D, hl);
+                self.regs.set_pair(H, de);
             }
             0xF3 => (self.regs.iff1, self.regs.iff2) = (false, false),
             0xFB => {
