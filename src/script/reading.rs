@@ -49,7 +49,7 @@ impl Session {
         }
         let (x, y) = reader.unread_writing(self.machine.picture(), text)?;
         Some(format!(
-            "the picture has shapes like its letters, which no known font can read, at {x}, {y}\n\
+            "the picture has shapes that could spell it, which no known font can read, at {x}, {y}\n\
              help: if {} could be written there, name its font with `font ADDR` or use `expect \
              screen` with a region; if not, add `font none`",
             quoted(text)

@@ -238,6 +238,20 @@ fn no_text_notices_a_font_of_fixed_width_however_it_looks() {
 }
 
 #[test]
+fn no_text_has_no_doubt_of_a_page_that_it_can_read() {
+    let mut machine = idle();
+    let lines =
+        ["Contention: passed", "High port contention 1", "Floating bus: skipped", "0x3ffd read"];
+    for (row, line) in (0..12).zip(lines.iter().cycle()) {
+        draw(&mut machine, ROM_FONT, (row % 3 * 8, row * 8), line);
+    }
+    machine.wait(1).unwrap();
+    for text in ["failed", "FAIL", "ERROR", "BAD", "NO"] {
+        machine.run(&format!("expect no text \"{text}\"")).unwrap();
+    }
+}
+
+#[test]
 fn no_text_is_not_put_off_by_the_scenery_of_the_examples() {
     for game in [
         "fourspriter/steady.tap",

@@ -28,27 +28,26 @@ struct Row {
     background: u8,
 }
 
-pub(super) struct Cipher<'a> {
+pub(super) struct Cipher {
     line: Vec<char>,
-    read: &'a [(Spot, &'a Glyph)],
     width: usize,
     shades: Vec<u8>,
     /// For each pixel, how many from it rightward have its shade.
     runs: Vec<u16>,
+    is_read: Vec<bool>,
 }
 
-impl<'a> Cipher<'a> {
+impl Cipher {
     /// `shades` gives equal indices for equal colours.
-    pub fn new(
-        line: &str,
-        picture: &Picture,
-        shades: &[u8; 256],
-        read: &'a [(Spot, &'a Glyph)],
-    ) -> Self {
+    pub fn new(line: &str, picture: &Picture, shades: &[u8; 256], read: &[(Spot, &Glyph)]) -> Self {
         let shades = Vec::from_iter(picture.pixels.iter().map(|&it| shades[usize::from(it)]));
         let stretches = shades.chunks(picture.width).flat_map(|line| line.chunk_by(u8::eq));
         let runs = stretches.flat_map(|run| (1..=run.len() as u16).rev()).collect();
-        Self { line: line.chars().collect(), read, width: picture.width, shades, runs }
+        let mut is_read = vec![false; shades.len()];
+        for (spot, _) in read {
+            spot.rows(picture.width).for_each(|row| is_read[row].fill(true));
+        }
+        Self { line: line.chars().collect(), width: picture.width, shades, runs, is_read }
     }
 
     /// The top left of such a row. `scale` is how wide a pixel of text usually is.
@@ -99,7 +98,7 @@ impl<'a> Cipher<'a> {
                 continue;
             }
             count += 1;
-            read += usize::from(self.is_read(left + row.pitch / 2, row.top + row.height / 2));
+            read += usize::from(self.has_read_ink(row, left));
             match letters.iter().find(|(known, _)| *known == character) {
                 Some((_, known)) if *known != ink => return false,
                 Some(_) => {}
@@ -112,10 +111,11 @@ impl<'a> Cipher<'a> {
         twins <= letters.len() / LETTERS_PER_TWIN && 2 * read < count
     }
 
-    fn is_read(&self, x: usize, y: usize) -> bool {
-        self.read.iter().any(|(spot, _)| {
-            (spot.x..spot.x + spot.width()).contains(&x) && (spot.y..spot.y + 8).contains(&y)
-        })
+    /// Whether any of the ink in the cell at `left` belongs to a glyph that has been read.
+    fn has_read_ink(&self, row: Row, left: usize) -> bool {
+        let starts = (row.top..row.top + row.height).map(|y| y * self.width + left);
+        let mut pixels = starts.flat_map(|start| start..start + row.pitch);
+        pixels.any(|at| self.is_read[at] && self.shades[at] != row.background)
     }
 }
 

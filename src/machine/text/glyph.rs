@@ -1,5 +1,7 @@
 //! Recognising one glyph, whatever its colours.
 
+use std::ops::Range;
+
 use super::font::Bitmap;
 use crate::common::Picture;
 
@@ -29,6 +31,11 @@ pub(super) struct Spot {
 impl Spot {
     pub fn width(self) -> usize {
         8 * self.scale
+    }
+
+    /// Its pixels' places in a picture of this width.
+    pub fn rows(self, width: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+        (self.y..self.y + 8).map(move |y| y * width + self.x..y * width + self.x + self.width())
     }
 }
 

@@ -101,8 +101,7 @@ impl Reader {
         let mut is_claimed = vec![false; (tops.len() + 7) * picture.width];
         let mut found = Vec::new();
         for (spot, glyph) in runs.into_iter().flat_map(|run| run.glyphs) {
-            let starts = (0..8).map(|row| (spot.y - tops.start + row) * picture.width + spot.x);
-            let rows = starts.map(|start| start..start + spot.width());
+            let rows = Spot { y: spot.y - tops.start, ..spot }.rows(picture.width);
             if rows.clone().all(|row| !is_claimed[row].contains(&true)) {
                 rows.for_each(|row| is_claimed[row].fill(true));
                 found.push((spot, glyph));
