@@ -6,13 +6,14 @@
 //! is BASIC's interpreter or comes round more often than the screen can show.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::activity::{Activity, Progress, Tool, Tracked};
 use super::calls::Entry;
 use super::tally::update;
-use crate::common::{Bank, Flow, Interests, Place, Registers, Rom, Step, Ticks, Verdict};
+use crate::common::{Bank, Flow, Focus, Interests, Place, Registers, Rom, Step, Ticks, Verdict};
 use crate::machine::Machine;
 
 /// A loop that comes round this often only waits, or is an inner one.
@@ -201,10 +202,11 @@ impl Tool for Census {
     }
 }
 
-/// Tells when a pass begins. It needs every interrupt, and each step that arrives at its place.
-#[derive(Clone, Debug)]
+/// Tells when a pass begins. It needs every interrupt, and the steps of its [`Self::focus`].
+#[derive(Clone)]
 pub struct PassStarts {
     pub place: Place,
+    focus: Arc<Focus>,
     arrived: Option<Ticks>,
     /// An interrupt came just after an arrival, so its return is no new one.
     is_put_off: bool,
@@ -212,7 +214,11 @@ pub struct PassStarts {
 
 impl PassStarts {
     pub fn at(place: Place) -> Self {
-        Self { place, arrived: None, is_put_off: false }
+        Self { place, focus: Focus::on_arrival(place.address), arrived: None, is_put_off: false }
+    }
+
+    pub fn focus(&self) -> Arc<Focus> {
+        self.focus.clone()
     }
 
     /// Whether a pass begins as this step ends.

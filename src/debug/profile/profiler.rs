@@ -30,7 +30,7 @@ pub struct Profiler {
     pub idle: Meter,
     pub idle_lines: LineCounts,
     pub cells: Cells,
-    main_loop: Option<(PassStarts, Arc<Focus>)>,
+    main_loop: Option<PassStarts>,
     /// The charges since the last settling, for when the last of them turn out to have been waiting.
     charges: Vec<Charge>,
     charged_to: Ticks,
@@ -53,7 +53,7 @@ impl Profiler {
             idle: Meter::default(),
             idle_lines: LineCounts::default(),
             cells: Cells::new(machine),
-            main_loop: main_loop.map(|at| (PassStarts::at(at), Focus::on_arrival(at.address))),
+            main_loop: main_loop.map(PassStarts::at),
             charges: Vec::new(),
             charged_to: machine.now(),
             waited: 0,
@@ -181,7 +181,7 @@ impl Tool for Profiler {
     }
 
     fn focus(&self) -> Option<Arc<Focus>> {
-        self.main_loop.as_ref().map(|(_, focus)| focus.clone())
+        self.main_loop.as_ref().map(PassStarts::focus)
     }
 
     #[inline]
@@ -194,7 +194,7 @@ impl Tool for Profiler {
         if self.times_instructions {
             self.instructions.step(progress);
         }
-        if self.main_loop.as_mut().is_some_and(|(starts, _)| starts.follows(step, registers)) {
+        if self.main_loop.as_mut().is_some_and(|starts| starts.follows(step, registers)) {
             self.begin_pass(step.end, calls);
         }
         Verdict::Continue

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::patch::{HOOK_BYTES, Hook, callee};
 use super::survey::{Sites, only_waits};
-use crate::common::{BANK_BYTES, Flow, Interests, Place, Ticks, Verdict};
+use crate::common::{BANK_BYTES, Flow, Focus, Interests, Place, Ticks, Verdict};
 use crate::debug::activity::{Activity, Progress, Tool};
 use crate::debug::beam::detect::analyser::{Analyser, LAG_FRAMES};
 use crate::debug::beam::findings::blame;
@@ -127,12 +128,7 @@ impl Recording {
         sites: &Sites,
         main_loop: Option<Place>,
     ) -> Self {
-        let recorder = Recorder {
-            origin,
-            sites,
-            main_loop: main_loop.map(PassStarts::at),
-            notes: Notes::default(),
-        };
+        let recorder = Recorder::new(origin, sites, main_loop);
         let mut analyser = Analyser::beside(recorder, &mut machine, sync);
         analyser.tool.0.keep_gaps();
         let (start, stretch) = (machine.frame_start(), machine.spec().line_repeat);
@@ -184,24 +180,25 @@ impl Recording {
     }
 
     /// The sites at which a wait is likeliest to help these redraws, best first. Going back from
-    /// an erasing, they are the last site of each loop round it, the calls that lead to it, and the first site
-    /// after a pause.
+    /// an erasing, they are the last site of each loop round it, the calls that lead to it, and the
+    /// first site after a pause.
     pub fn likely_sites(&self, redraws: &[Redraw], sites: &Sites) -> Vec<Hook> {
         let mut votes = FxHashMap::<Hook, u32>::default();
+        let known = |&(_, hook): &(Ticks, Hook)| (hook, sites[&hook], self.depths[&hook]);
+        let visited = Vec::from_iter(self.visits.iter().map(known));
         for redraw in redraws {
             let (began, weight) =
                 (redraw.time().start, if redraw.is_caught() { CAUGHT_VOTES } else { 1 });
             let earlier = &self.visits[..self.visits.partition_point(|visit| visit.0 < began)];
             // The visits and depth of the last to get a vote: among all sites, and among calls.
             let mut outermost = [(u32::MAX / 100, 0); 2];
-            for (_, hook) in earlier.iter().rev().take(LONGEST_SEARCH) {
-                let (site, depth) = (sites[hook], self.depths[hook]);
+            for &(hook, site, depth) in visited[..earlier.len()].iter().rev().take(LONGEST_SEARCH) {
                 for (visits, last_depth) in &mut outermost[..=usize::from(site.is_call)] {
                     let is_caller =
                         site.is_call && depth < *last_depth && site.visits <= *visits + 1;
                     if site.visits * 100 <= *visits * RARER_PERCENT || is_caller {
                         (*visits, *last_depth) = (site.visits, depth);
-                        *votes.entry(*hook).or_default() += weight;
+                        *votes.entry(hook).or_default() += weight;
                     }
                 }
             }
@@ -255,6 +252,7 @@ struct Recorder<'a> {
     origin: &'a Machine,
     sites: &'a Sites,
     main_loop: Option<PassStarts>,
+    focus: Arc<Focus>,
     notes: Notes,
 }
 
@@ -272,7 +270,18 @@ struct Notes {
     in_handler: bool,
 }
 
-impl Recorder<'_> {
+impl<'a> Recorder<'a> {
+    fn new(origin: &'a Machine, sites: &'a Sites, main_loop: Option<Place>) -> Self {
+        let main_loop = main_loop.map(PassStarts::at);
+        let mut focus = main_loop.as_ref().map(PassStarts::focus).unwrap_or_default();
+        // An instruction that does not jump is heard of as it arrives at the next.
+        for site in sites.keys() {
+            let next = instruction_at(origin, site.place).next();
+            Arc::make_mut(&mut focus).set(next, Interests::EVERY_STEP);
+        }
+        Self { origin, sites, main_loop, focus, notes: Notes::default() }
+    }
+
     fn paused(&mut self, is_halt: bool, Activity { calls, idle }: &Activity) {
         let span = idle.latest();
         if let Some(last) = self.notes.pauses.last_mut().filter(|it| it.time.start == span.start) {
@@ -294,8 +303,8 @@ impl Recorder<'_> {
 }
 
 impl Tool for Recorder<'_> {
-    fn interests(&self) -> Interests {
-        Interests::STRAIGHT
+    fn focus(&self) -> Option<Arc<Focus>> {
+        Some(self.focus.clone())
     }
 
     fn stepped(&mut self, progress: Progress, activity: &Activity) -> Verdict {
@@ -310,7 +319,7 @@ impl Tool for Recorder<'_> {
                 notes.depths.insert(hook, depth);
             }
         };
-        if !matches!(step.flow, Flow::Interrupt | Flow::Halted) {
+        if !matches!(step.flow, Flow::Interrupt | Flow::Halted | Flow::Polled) {
             visit(Hook::before(step.pc), step.start, depth_before);
         }
         if step.flow == Flow::Return && activity.calls.link(path_before).entry != Entry::Interrupt {

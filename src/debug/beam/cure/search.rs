@@ -85,8 +85,10 @@ impl Cures {
         let findings = all.of_kind(Kind::Flicker);
         let first = findings.iter().map(|finding| finding.first_frame()).min()?;
         let frames = all.frames().clamp(TRIAL_FRAMES.start, first + TRIAL_FRAMES.end);
-        let survey = Survey::of(origin, frames, MOST_INSERTIONS * STUB_BYTES);
-        let main_loop = MainLoop::find(origin, MainLoop::USUAL_FRAMES).map(|found| found.place);
+        let (survey, main_loop) = rayon::join(
+            || Survey::of(origin, frames, MOST_INSERTIONS * STUB_BYTES),
+            || MainLoop::find(origin, MainLoop::USUAL_FRAMES).map(|found| found.place),
+        );
         let planner = |patch: &Patch| {
             let (mut machine, recorded) = (patch.applied_to(origin), frames.min(TRIAL_FRAMES.end));
             (recorded..frames).for_each(|_| machine.run_frame());

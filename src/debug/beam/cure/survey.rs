@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::patch::{HOOK_BYTES, Hook, Wait, callee};
 use crate::common::{
-    BANK_BYTES, Bank, Family, Flow, Interests, Observer, Place, Read, Registers, Step, Ticks,
-    Verdict, Write,
+    BANK_BYTES, Bank, Family, Flow, Interests, Observer, Place, RAM_PLACES, Read, Registers, Step,
+    Ticks, Verdict, Write,
 };
 use crate::debug::flow::instruction_at;
 use crate::machine::Machine;
@@ -17,7 +17,6 @@ pub const LOOK_AHEAD_FRAMES: u64 = 1000;
 const MOST_VISITS_A_FRAME: u64 = 6;
 /// A routine that only waits is no longer than this, in instructions.
 const LONGEST_WAIT: usize = 12;
-const MOST_BANKS: usize = 8;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -59,7 +58,7 @@ pub struct Survey {
 impl Survey {
     pub fn of(origin: &Machine, frames: u64, spare_bytes: u16) -> Self {
         let mut watcher = Watcher {
-            bytes: vec![Byte::default(); MOST_BANKS * usize::from(BANK_BYTES)],
+            bytes: vec![Byte::default(); RAM_PLACES],
             banks: origin.memory_map().reads.map(Some),
             state: Use::empty(),
             is_counting: true,
@@ -102,30 +101,25 @@ struct Watcher {
     is_counting: bool,
 }
 
-fn index(place: Place) -> Option<usize> {
-    let bank = usize::from(place.bank.ram()?);
-    Some(bank * usize::from(BANK_BYTES) + usize::from(place.address % BANK_BYTES))
-}
-
 impl Watcher {
     #[inline]
     fn touch(&mut self, place: Place, uses: Use) -> Option<&mut Byte> {
         self.banks[usize::from(place.address / BANK_BYTES)].take_if(|bank| *bank != place.bank);
-        let byte = &mut self.bytes[index(place)?];
+        let byte = &mut self.bytes[place.ram_index()?];
         byte.uses |= uses;
         Some(byte)
     }
 
     fn end_frame(&mut self, machine: &mut Machine) {
         let map = machine.memory_map();
-        let mut banks = [0; MOST_BANKS];
+        let mut banks = [0; RAM_PLACES / BANK_BYTES as usize];
         for bank in map.banks() {
             let start = machine.bank_offset(bank).unwrap_or(0);
             banks[(start / u32::from(BANK_BYTES)) as usize] = bank;
         }
         for fetch in machine.take_fetches() {
             let bank = banks[(fetch.offset / u32::from(BANK_BYTES)) as usize];
-            let first = index(Place::in_bank(bank, fetch.offset as u16)).unwrap_or(0);
+            let first = Place::in_bank(bank, fetch.offset as u16).ram_index().unwrap_or(0);
             let bytes = self.bytes[first..].iter_mut().take(fetch.length.into());
             bytes.for_each(|byte| byte.uses |= Use::SCREEN);
         }
@@ -139,7 +133,7 @@ impl Watcher {
     }
 
     fn uses(&self, place: Place) -> Use {
-        index(place).map_or(Use::all(), |index| self.bytes[index].uses)
+        place.ram_index().map_or(Use::all(), |index| self.bytes[index].uses)
     }
 
     fn sites(&self, origin: &Machine, frames: u64) -> Sites {

@@ -1,10 +1,12 @@
 //! Runs the program again with a patch in it, to see what it really does.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::patch::Patch;
 use super::survey::LOOK_AHEAD_FRAMES;
-use crate::common::{Interests, Place, Ticks, Verdict};
+use crate::common::{Focus, Place, Ticks, Verdict};
 use crate::debug::activity::{Activity, Progress, Tool};
 use crate::debug::beam::detect::analyser::{Analyser, LAG_FRAMES};
 use crate::debug::beam::findings::{Finding, Findings};
@@ -115,8 +117,8 @@ struct Counter {
 }
 
 impl Tool for Counter {
-    fn interests(&self) -> Interests {
-        Interests::STRAIGHT
+    fn focus(&self) -> Option<Arc<Focus>> {
+        Some(self.starts.focus())
     }
 
     #[inline]
