@@ -54,23 +54,26 @@ impl Cipher {
     pub fn find(&self, scale: usize) -> Option<(usize, usize)> {
         let lines = self.shades.len() / self.width;
         let mut corners = (1..lines).flat_map(|top| (1..self.width).map(move |left| (left, top)));
-        corners.find(|&(left, top)| {
-            let background = self.shades[(top - 1) * self.width + left - 1];
-            // The widest cells that would find nothing but background on a scanline.
-            let clear =
-                |y: usize| usize::from(self.runs[y * self.width + left - 1] - 1) / self.line.len();
-            let (first, above) = (clear(top) + 1, clear(top - 1));
-            let beside = (top..lines).map(|y| self.shades[y * self.width + left - 1]);
-            let beside =
-                beside.take(HEIGHTS.end() + 1).take_while(|&it| first <= above && it == background);
-            let mut heights = *HEIGHTS.start()..beside.count();
-            heights.any(|height| {
-                let [least, most] = [WIDTH_PERCENTS.start(), WIDTH_PERCENTS.end()]
-                    .map(|percent| height * scale * percent / 100);
-                let least = least.max(NARROWEST_CELL).max(first).max(clear(top + height - 1) + 1);
-                (least..=most.min(above).min(clear(top + height)))
-                    .any(|pitch| self.fits(Row { left, top, pitch, height, background }))
-            })
+        corners.find(|&(left, top)| self.rows_at(left, top, scale).any(|row| self.fits(row)))
+    }
+
+    /// The rows from this corner that have background above, below and to the left, and ink on
+    /// their first and last scanlines.
+    #[inline]
+    fn rows_at(&self, left: usize, top: usize, scale: usize) -> impl Iterator<Item = Row> {
+        let beside = move |y: usize| y * self.width + left - 1;
+        let background = self.shades[beside(top - 1)];
+        // The widest cells that would find nothing but background on a scanline.
+        let clear = move |y: usize| usize::from(self.runs[beside(y)] - 1) / self.line.len();
+        let (first, above) = (clear(top), clear(top - 1));
+        let margin = (top..=top + HEIGHTS.end())
+            .take_while(|&y| first < above && self.shades.get(beside(y)) == Some(&background));
+        (*HEIGHTS.start()..margin.count()).flat_map(move |height| {
+            let [least, most] = [WIDTH_PERCENTS.start(), WIDTH_PERCENTS.end()]
+                .map(|percent| height * scale * percent / 100);
+            let least = least.max(NARROWEST_CELL).max(first.max(clear(top + height - 1)) + 1);
+            let pitches = least..=most.min(above).min(clear(top + height));
+            pitches.map(move |pitch| Row { left, top, pitch, height, background })
         })
     }
 

@@ -74,8 +74,8 @@ impl Reader {
         let looks_of = |character| {
             self.glyphs_for(character).flat_map(|glyph| Sketch::of_glyph(glyph.bitmap)).collect()
         };
-        let (line, read) =
-            (text.lines().map(str::trim).max_by_key(|line| line.len())?, &page.glyphs);
+        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+        let (line, read) = (lines.max_by_key(|line| line.len())?, &page.glyphs);
         let (x, y) = half_read::find(picture, read, line)
             .or_else(|| Cipher::new(line, picture, &self.shades, read).find(scale))
             .or_else(|| Lettering::new(line, looks_of).find(picture, &self.shades, read, scale))?;

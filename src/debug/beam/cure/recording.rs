@@ -2,13 +2,12 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::patch::{HOOK_BYTES, Hook, callee};
 use super::survey::{Sites, only_waits};
-use crate::common::{BANK_BYTES, Flow, Focus, Interests, Place, Ticks, Verdict};
+use crate::common::{BANK_BYTES, Flow, Interests, Place, Ticks, Verdict};
 use crate::debug::activity::{Activity, Progress, Tool};
 use crate::debug::beam::detect::analyser::{Analyser, LAG_FRAMES};
 use crate::debug::beam::findings::blame;
@@ -128,7 +127,8 @@ impl Recording {
         sites: &Sites,
         main_loop: Option<Place>,
     ) -> Self {
-        let recorder = Recorder::new(origin, sites, main_loop);
+        let main_loop = main_loop.map(PassStarts::at);
+        let recorder = Recorder { origin, sites, main_loop, notes: Notes::default() };
         let mut analyser = Analyser::beside(recorder, &mut machine, sync);
         analyser.tool.0.keep_gaps();
         let (start, stretch) = (machine.frame_start(), machine.spec().line_repeat);
@@ -252,7 +252,6 @@ struct Recorder<'a> {
     origin: &'a Machine,
     sites: &'a Sites,
     main_loop: Option<PassStarts>,
-    focus: Arc<Focus>,
     notes: Notes,
 }
 
@@ -270,18 +269,7 @@ struct Notes {
     in_handler: bool,
 }
 
-impl<'a> Recorder<'a> {
-    fn new(origin: &'a Machine, sites: &'a Sites, main_loop: Option<Place>) -> Self {
-        let main_loop = main_loop.map(PassStarts::at);
-        let mut focus = main_loop.as_ref().map(PassStarts::focus).unwrap_or_default();
-        // An instruction that does not jump is heard of as it arrives at the next.
-        for site in sites.keys() {
-            let next = instruction_at(origin, site.place).next();
-            Arc::make_mut(&mut focus).set(next, Interests::EVERY_STEP);
-        }
-        Self { origin, sites, main_loop, focus, notes: Notes::default() }
-    }
-
+impl Recorder<'_> {
     fn paused(&mut self, is_halt: bool, Activity { calls, idle }: &Activity) {
         let span = idle.latest();
         if let Some(last) = self.notes.pauses.last_mut().filter(|it| it.time.start == span.start) {
@@ -303,8 +291,9 @@ impl<'a> Recorder<'a> {
 }
 
 impl Tool for Recorder<'_> {
-    fn focus(&self) -> Option<Arc<Focus>> {
-        Some(self.focus.clone())
+    /// A pause's place and ends are exact only if its loop is not skipped.
+    fn interests(&self) -> Interests {
+        Interests::STRAIGHT
     }
 
     fn stepped(&mut self, progress: Progress, activity: &Activity) -> Verdict {
@@ -319,7 +308,7 @@ impl Tool for Recorder<'_> {
                 notes.depths.insert(hook, depth);
             }
         };
-        if !matches!(step.flow, Flow::Interrupt | Flow::Halted | Flow::Polled) {
+        if !matches!(step.flow, Flow::Interrupt | Flow::Halted) {
             visit(Hook::before(step.pc), step.start, depth_before);
         }
         if step.flow == Flow::Return && activity.calls.link(path_before).entry != Entry::Interrupt {
