@@ -291,7 +291,7 @@ impl Recorder<'_> {
 }
 
 impl Tool for Recorder<'_> {
-    /// A pause's place and ends are exact only if its loop is not skipped.
+    /// A focus would be quicker, but skipped passes of the program's waits mislead the forecasts.
     fn interests(&self) -> Interests {
         Interests::STRAIGHT
     }
