@@ -57,8 +57,8 @@ impl Recorder {
         let start = std::mem::replace(&mut self.start, next);
         let block = Block { start, end, jumps };
         self.add(block, 1);
-        if self.skipped.is_some() {
-            self.add_skipped(block);
+        if let Some((head, passes)) = self.skipped {
+            self.add_skipped(block, head, passes);
         }
     }
 
@@ -72,8 +72,7 @@ impl Recorder {
 
     /// Counts a block once more for each skipped pass, as far as it belongs to the pass.
     #[cold]
-    fn add_skipped(&mut self, block: Block) {
-        let Some((head, passes)) = self.skipped else { return };
+    fn add_skipped(&mut self, block: Block, head: Place, passes: u64) {
         let comes_round = block.start < head && head <= block.end;
         self.add(
             if comes_round { Block { end: head, jumps: false, ..block } } else { block },

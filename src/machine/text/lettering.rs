@@ -124,9 +124,9 @@ fn classings(
 ) -> impl Iterator<Item = Classes> {
     let mut colours: Classes =
         picture.pixels.iter().map(|&index| Some(shades[usize::from(index)])).collect();
-    read.iter()
-        .flat_map(|(spot, _)| spot.rows(picture.width))
-        .for_each(|it| colours[it].fill(None));
+    for row in read.iter().flat_map(|(spot, _)| spot.rows(picture.width)) {
+        colours[row].fill(None);
+    }
     let mut counts = [0; 256];
     colours.iter().flatten().for_each(|&shade| counts[usize::from(shade)] += 1);
     let mut used = Vec::from_iter((0..=u8::MAX).filter(|&shade| counts[usize::from(shade)] > 0));

@@ -131,10 +131,10 @@ impl Roles {
     #[inline]
     pub fn learn(&mut self, change: &Change, changes: &Changes) {
         self.written[usize::from(change.is_attribute)][usize::from(change.new)] += 1;
-        let undone = changes.before(change).filter(|last| {
+        let by_another = changes.before(change).filter(|last| last.writer != change.writer);
+        let undone = by_another.filter(|last| {
             let life = change.time - last.time;
             (last.old, last.update) == (change.new, change.update)
-                && last.writer != change.writer
                 && life < BRIEF_TICKS
                 && changes.before(last).is_none_or(|prior| {
                     prior.update != last.update || last.time - prior.time > life * PASSING_RATIO
@@ -148,8 +148,7 @@ impl Roles {
         }
         // What covered no plain value was still a drawing, if it is now erased to one.
         if role == Role::Eraser
-            && let Some(last) = changes.before(change)
-            && last.writer != change.writer
+            && let Some(last) = by_another
             && self.by_values(last) == Role::Unknown
         {
             self.count(last.writer, Tally { plain: [0, 1], ..Tally::default() });
