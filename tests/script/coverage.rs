@@ -1,7 +1,7 @@
 //! `beamstep test --coverage`. The counts are worked out by hand from the programs.
 
 use crate::common::Folder;
-use crate::toolchains::{START_C, compile, sjasmplus};
+use crate::toolchains::{START_C, built_by, compile, sjasmplus};
 
 const GAME: &str = "        org $8000
 start:  ei
@@ -92,6 +92,61 @@ fn code_at_one_address_in_two_banks_is_counted_apart() {
     ["52,1", "55,1", "61,0", "39,0"]
         .into_iter()
         .for_each(|line| assert!(lines.contains(&line.into()), "{line}"));
+}
+
+fn counts_of(lines: &[String], numbers: std::ops::RangeInclusive<u32>) -> Vec<u64> {
+    let pairs = lines.iter().map(|line| line.split_once(',').unwrap());
+    let own = pairs.filter(|(number, _)| numbers.contains(&number.parse().unwrap()));
+    own.map(|(_, count)| count.parse().unwrap()).collect()
+}
+
+#[test]
+fn overlays_at_one_place_are_counted_apart_though_they_differ_in_one_byte() {
+    let folder = built_by("sjasmplus", &["overlays.asm", "overlays.bin", "overlays.sld"]);
+    for (levels, cave, tower) in [("cave", 1, 0), ("tower", 0, 1), ("cave tower cave", 2, 1)] {
+        let calls = levels.split(' ').map(|level| format!("set hl = {level}_code\ncall enter\n"));
+        let start = "machine zx48\nload overlays.bin at $8000\nset sp = $FF00\nset pc = idle\n";
+        folder.write("a.play", start.to_owned() + &calls.collect::<String>());
+        let lines = records(&folder, &[], "DA:");
+        assert_eq!(counts_of(&lines, 16..=21), [cave; 6], "{levels}");
+        assert_eq!(counts_of(&lines, 25..=30), [tower; 6], "{levels}");
+        let functions = records(&folder, &[], "FNDA:");
+        assert!(functions.contains(&format!("{cave},cave")), "{functions:?}");
+        assert!(functions.contains(&format!("{tower},tower")), "{functions:?}");
+    }
+}
+
+#[test]
+fn code_with_no_source_does_not_cover_the_lines_that_it_replaces() {
+    let source = " org $8000\nidle: jr idle\n\
+        swap: call slot\n ld hl,other\n ld de,slot\n ld bc,5\n ldir\n call slot\n\
+        slot: ld a,1\n ret nz\n inc c\n ret\n\
+        other: db $3E,2,$3C,$3C,$C9\n end idle";
+    let folder = Folder::new();
+    folder.assemble("game.tap", source);
+    folder.write("a.play", "load game.tap\nwait pc idle\nset f = 0\ncall swap");
+    assert_eq!(counts_of(&records(&folder, &[], "DA:"), 3..=12), [1, 1, 1, 1, 1, 1, 1, 1, 0, 0]);
+}
+
+#[test]
+fn a_line_that_the_program_patches_still_counts() {
+    let source = " org $8000\nidle: jr idle\n\
+        go: ld a,$0C\n ld (step),a\n ld (step+2),a\n jr step\nstep: nop\n ld b,7\n ret\n end idle";
+    let folder = Folder::new();
+    folder.assemble("game.tap", source);
+    folder.write("a.play", "load game.tap\nwait pc idle\ncall go\ncall go");
+    assert_eq!(counts_of(&records(&folder, &[], "DA:"), 3..=9), [2; 7]);
+}
+
+#[test]
+fn c_is_not_covered_by_what_is_copied_over_it() {
+    let source = "volatile char n;\nvoid unused(void) {\n n = 1;\n n = 2;\n}\n\
+        void main(void) {\n char *to = (char *)unused;\n for (n = 0; n < 10; n++) *to++ = 0x3C;\n\
+        unused();\n for (;;);\n}\n";
+    let folder = compile(&[("game", source)], &["--debug"]);
+    folder.write("a.play", format!("{START_C}\nwait 1"));
+    assert_eq!(records(&folder, &[], "FNDA:"), ["1,main", "0,unused"]);
+    assert_eq!(counts_of(&records(&folder, &[], "DA:"), 4..=4), [0]);
 }
 
 #[test]

@@ -1,67 +1,115 @@
-//! How often each instruction ran, worked out from the blocks.
+//! How often each instruction of each layer ran, worked out from the blocks that were its own.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Recorder};
-use crate::common::{BANK_BYTES, Bank, Place};
+use super::blocks::Blocks;
+use super::decoding::instructions;
+use super::memory::Excerpt;
+use super::ownership::{Holding, Layer};
+use crate::debug::symbols::Code;
+use crate::z80::disassemble::Instruction;
 
+/// Of one layer.
 pub struct Counts {
-    /// For each bank, and for all RAM together: how many blocks passed over each address.
-    passes: BTreeMap<Bank, Vec<u64>>,
-    jumps: FxHashMap<Place, u64>,
+    runs: FxHashMap<u16, u64>,
+    jumps: FxHashMap<u16, u64>,
+    /// For each span. One whose code was never seen has none.
+    pub instructions: Vec<Vec<Instruction>>,
 }
 
 impl Counts {
-    pub fn of(recorder: &Recorder) -> Self {
-        let (mut passes, mut jumps) = (BTreeMap::<_, Vec<u64>>::new(), FxHashMap::default());
-        let banks = |place: Place| {
-            place.bank.ram().into_iter().flat_map(|it| [Bank::Ram(it), Bank::AnyRam])
-        };
-        for (block, count) in recorder.blocks() {
-            // Each stretch adds at its start and takes away past its end, and the sums come after.
-            for (start, length) in stretches(block) {
-                for bank in banks(start) {
-                    let steps = passes.entry(bank).or_insert_with(|| vec![0; 0x10001]);
-                    let (first, past) =
-                        (usize::from(start.address), usize::from(start.address) + length);
-                    steps[first] = steps[first].wrapping_add(count);
-                    steps[past] = steps[past].wrapping_sub(count);
+    /// `copies` are where to look for the code that has not run.
+    pub fn of(layers: &[Layer], blocks: &Blocks, copies: [&Code; 2]) -> Vec<Self> {
+        let mut all: Vec<_> = layers.iter().map(|layer| Self::unrun(layer, copies)).collect();
+        for (block, edition, count) in blocks.iter() {
+            let jump = block.jumps.then_some(block.end.address);
+            for excerpt in edition.iter() {
+                for (layer, span) in owners(layers, excerpt) {
+                    all[layer].add(&layers[layer], span, excerpt, jump, count);
                 }
             }
-            for bank in banks(block.end).filter(|_| block.jumps) {
-                *jumps.entry(Place { bank, ..block.end }).or_default() += count;
-            }
         }
-        for steps in passes.values_mut() {
-            (1..steps.len()).for_each(|at| steps[at] = steps[at].wrapping_add(steps[at - 1]));
-        }
-        Self { passes, jumps }
+        all
     }
 
-    /// How often the instruction at `place` ran.
-    pub fn runs(&self, place: Place) -> u64 {
-        self.passes.get(&place.bank).map_or(0, |passes| passes[usize::from(place.address)])
+    fn unrun(layer: &Layer, copies: [&Code; 2]) -> Self {
+        let spans = layer.source.spans();
+        let mut own = vec![Vec::new(); spans.len()];
+        for image in copies.map(|code| layer.image_of(code)) {
+            for (index, is_there) in layer.held_in(&image, &layer.addresses()).spans {
+                if is_there && own[index].is_empty() {
+                    own[index] = instructions(&spans[index], &image);
+                }
+            }
+        }
+        Self { runs: FxHashMap::default(), jumps: FxHashMap::default(), instructions: own }
+    }
+
+    fn add(
+        &mut self,
+        layer: &Layer,
+        index: usize,
+        excerpt: &Excerpt,
+        jump: Option<u16>,
+        count: u64,
+    ) {
+        let span = &layer.source.spans()[index];
+        if self.instructions[index].is_empty() && excerpt.cell(span.place.address).is_some() {
+            self.instructions[index] = instructions(span, &|address| excerpt.cell(address));
+        }
+        let (first, ran) = (usize::from(span.place.address), &excerpt.ran);
+        for address in first.max(ran.start)..ran.end.min(first + usize::from(span.length)) {
+            *self.runs.entry(address as u16).or_default() += count;
+            if jump == Some(address as u16) {
+                *self.jumps.entry(address as u16).or_default() += count;
+            }
+        }
+    }
+
+    /// How often the instruction at `address` ran.
+    pub fn runs(&self, address: u16) -> u64 {
+        self.runs.get(&address).copied().unwrap_or(0)
     }
 
     /// How often it went elsewhere.
-    pub fn jumps(&self, place: Place) -> u64 {
-        self.jumps.get(&place).copied().unwrap_or(0)
+    pub fn jumps(&self, address: u16) -> u64 {
+        self.jumps.get(&address).copied().unwrap_or(0)
     }
 }
 
-/// The part of a block in the bank where it starts, and the part in the one where it ends.
-fn stretches(Block { start, end, jumps }: Block) -> [(Place, usize); 2] {
-    let (first, past) = (usize::from(start.address), usize::from(end.address) + usize::from(jumps));
-    let boundary = end.address / BANK_BYTES * BANK_BYTES;
-    if start.bank == end.bank && start.address <= end.address {
-        [(start, past - first), (end, 0)]
-    } else if start.address < boundary {
-        let split = usize::from(boundary);
-        [(start, split - first), (Place { address: boundary, ..end }, past - split)]
-    } else {
-        // It paged itself out on the way, and only its two ends are certain.
-        [(start, 1), (end, usize::from(jumps))]
+/// The layers and spans whose code ran. Overlays often start alike, and then what follows decides.
+fn owners(layers: &[Layer], excerpt: &Excerpt) -> Vec<(usize, usize)> {
+    let ran = &excerpt.ran;
+    let (image, seen) = (|address| excerpt.cell(address), excerpt.addresses());
+    let met = layers.iter().enumerate().filter(|(_, layer)| layer.meets(excerpt.start.bank, ran));
+    let held: Vec<_> = met.map(|(at, layer)| (at, layer, layer.held_in(&image, &seen))).collect();
+    let own_among = |layer: &Layer, holding: &Holding, addresses: &Range<usize>| -> Vec<usize> {
+        let among = layer.among(addresses);
+        let own = holding.spans.iter().filter(|(span, is_own)| *is_own && among.contains(span));
+        own.map(|&(span, _)| span).collect()
+    };
+    let mut owners = Vec::new();
+    for (at, layer, holding) in &held {
+        let is_beaten = |span: usize| {
+            let address = usize::from(layer.source.spans()[span].place.address);
+            held.iter().any(|(_, rival, other)| {
+                let is_shared = |flaw: &&u16| {
+                    [layer, rival].iter().all(|it| !it.among(&byte(usize::from(**flaw))).is_empty())
+                };
+                let flaws = |holding: &Holding| holding.flaws.iter().filter(is_shared).count();
+                flaws(other) < flaws(holding) && !own_among(rival, other, &byte(address)).is_empty()
+            })
+        };
+        let own = own_among(layer, holding, ran).into_iter();
+        owners.extend(
+            own.filter(|&span| held.len() == 1 || !is_beaten(span)).map(|span| (*at, span)),
+        );
     }
+    owners
+}
+
+fn byte(address: usize) -> Range<usize> {
+    address..address + 1
 }

@@ -1,15 +1,21 @@
 //! Which of a program's lines, functions and branches have run.
 
+mod blocks;
 mod counts;
+mod decoding;
 mod lcov;
+mod memory;
+mod ownership;
 mod recorder;
 mod report;
+mod routines;
 
-pub use recorder::{Block, Recorder};
+pub use recorder::Recorder;
 pub use report::{Report, Share};
 
 use super::symbols::{Code, Symbols};
 use crate::machine::Machine;
+use blocks::Blocks;
 
 /// Tests are of a few programs at most, but each in a folder of its own is a program too.
 const MOST_PROGRAMS: usize = 8;
@@ -25,7 +31,7 @@ pub struct Coverage {
 #[derive(Clone)]
 struct Program {
     symbols: Symbols,
-    recorder: Recorder,
+    blocks: Blocks,
     /// The bytes in which to look for branches.
     code: Code,
 }
@@ -33,12 +39,13 @@ struct Program {
 impl Coverage {
     /// Adds a run of the program that `symbols` describe, which has left `machine` as it is.
     pub fn add(&mut self, recorder: Recorder, symbols: &Symbols, machine: &Machine) {
-        let has_run = recorder.blocks().next().is_some();
+        let blocks = recorder.blocks;
+        let has_run = blocks.iter().next().is_some();
         if symbols.code().is_some() || symbols.has_files() && has_run {
             let now = Code::of(machine);
             // Packed code is only there after it has run, and any code may be gone after a crash.
-            let code = symbols.code().map_or(now.clone(), |loaded| truer(loaded, &now, &recorder));
-            self.add_program(Program { symbols: symbols.clone(), recorder, code });
+            let code = symbols.code().map_or(now.clone(), |loaded| truer(loaded, &now, &blocks));
+            self.add_program(Program { symbols: symbols.clone(), blocks, code });
         }
     }
 
@@ -51,33 +58,33 @@ impl Coverage {
         if let Some(known) =
             self.programs.iter_mut().find(|it| it.symbols.has_files_of(&new.symbols))
         {
-            known.recorder.merge(&new.recorder);
+            known.blocks.merge(&new.blocks);
             if known.symbols.code().is_none() {
                 known.symbols = new.symbols;
             }
-            known.code = truer(&known.code, &new.code, &known.recorder);
+            known.code = truer(&known.code, &new.code, &known.blocks);
             return;
         }
         if self.programs.len() == MOST_PROGRAMS {
-            let Program { symbols, recorder, code } = self.programs.remove(0);
-            self.report.add(&recorder, &symbols, &code);
+            let Program { symbols, blocks, code } = self.programs.remove(0);
+            self.report.add(&blocks, &symbols, &code);
         }
         self.programs.push(new);
     }
 
     pub fn into_report(mut self) -> Report {
-        for Program { symbols, recorder, code } in &self.programs {
-            self.report.add(recorder, symbols, code);
+        for Program { symbols, blocks, code } in &self.programs {
+            self.report.add(blocks, symbols, code);
         }
         self.report
     }
 }
 
 /// Of two copies of memory, the one that has more jumps where jumps were seen.
-fn truer(first: &Code, second: &Code, recorder: &Recorder) -> Code {
-    let jumps = || recorder.blocks().filter(|(block, _)| block.jumps).map(|(block, _)| block.end);
+fn truer(first: &Code, second: &Code, blocks: &Blocks) -> Code {
+    let jumps = || blocks.iter().filter(|(block, ..)| block.jumps).map(|(block, ..)| block.end);
     let changed = jumps().filter(|&place| first.byte(place) != second.byte(place));
-    let is_jump = |code: &Code, place| i64::from(report::transfers(&code.instruction(place)));
+    let is_jump = |code: &Code, place| i64::from(decoding::transfers(&code.instruction(place)));
     let lead: i64 = changed.map(|place| is_jump(second, place) - is_jump(first, place)).sum();
     if lead > 0 { second } else { first }.clone()
 }

@@ -1,33 +1,15 @@
-//! Counts the straight stretches of code that the CPU runs. It hears only of jumps, so most
-//! instructions cost it nothing.
+//! Counts the straight stretches of code that the CPU runs. It hears only of jumps and writes, so
+//! most instructions cost it nothing.
 
-use std::hash::{Hash, Hasher};
-
-use rustc_hash::FxHashMap;
-
-use crate::common::{Flow, Interests, Observer, Pair, Place, Registers, Step, Verdict};
-use crate::debug::tally::update;
+use super::blocks::{Block, Blocks};
+use super::memory::Memory;
+use crate::common::{Flow, Interests, Observer, Pair, Place, Registers, Step, Verdict, Write};
 use crate::machine::Machine;
-
-/// Instructions that ran one after another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Block {
-    pub start: Place,
-    pub end: Place,
-    /// Whether the instruction at `end` ran, and went elsewhere. Otherwise it had not begun.
-    pub jumps: bool,
-}
-
-impl Hash for Block {
-    #[inline]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u32(u32::from(self.start.address) << 16 | u32::from(self.end.address));
-    }
-}
 
 #[derive(Clone, Default)]
 pub struct Recorder {
-    counts: FxHashMap<Block, u64>,
+    pub(super) blocks: Blocks,
+    memory: Memory,
     /// The start of the block that is under way.
     start: Place,
     /// While a pass stands for some that were skipped: where it began, and how many.
@@ -43,6 +25,9 @@ impl Recorder {
         other: Option<&mut dyn Observer>,
         run: impl FnOnce(&mut Machine, Option<&mut dyn Observer>) -> Ran,
     ) -> Ran {
+        if self.memory.catch_up(machine) {
+            self.blocks.look_again();
+        }
         self.start = machine.pc();
         let ran = match other {
             Some(other) => run(machine, Some(&mut Pair::new(other, &mut *self))),
@@ -66,7 +51,7 @@ impl Recorder {
     fn add(&mut self, block: Block, times: u64) {
         let Block { start, end, jumps } = block;
         if (jumps || start != end) && !(start.bank.is_rom() && end.bank.is_rom()) {
-            update(&mut self.counts, block, |count| *count += times);
+            self.blocks.add(block, times, &self.memory);
         }
     }
 
@@ -81,21 +66,20 @@ impl Recorder {
         self.skipped.take_if(|_| comes_round);
     }
 
-    /// Each block in RAM that has run, and how often.
-    pub fn blocks(&self) -> impl Iterator<Item = (Block, u64)> {
-        self.counts.iter().map(|(&block, &count)| (block, count))
-    }
-
     pub fn merge(&mut self, other: &Self) {
-        for (block, count) in other.blocks() {
-            *self.counts.entry(block).or_default() += count;
-        }
+        self.blocks.merge(&other.blocks);
     }
 }
 
 impl Observer for Recorder {
     fn interests(&self) -> Interests {
-        Interests::JUMPS | Interests::CALLS
+        Interests::JUMPS | Interests::CALLS | Interests::WRITES
+    }
+
+    #[inline]
+    fn wrote(&mut self, write: &Write) -> Verdict {
+        self.memory.write(write);
+        Verdict::Continue
     }
 
     #[inline]

@@ -6,13 +6,14 @@ use std::fmt;
 use std::ops::Add;
 use std::path::Path;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::Recorder;
+use super::blocks::Blocks;
 use super::counts::Counts;
-use crate::common::Place;
-use crate::debug::symbols::{Code, Language, SourceLine, Span, Symbols};
-use crate::z80::disassemble::Instruction;
+use super::decoding::is_branch;
+use super::ownership::Layer;
+use super::routines::routines;
+use crate::debug::symbols::{Code, Language, SourceLine, Symbols};
 
 /// Only the files that have been found are in it.
 #[derive(Clone, Default)]
@@ -38,45 +39,54 @@ pub struct Share {
 }
 
 impl Report {
-    pub(super) fn add(&mut self, recorder: &Recorder, symbols: &Symbols, code: &Code) {
-        let (counts, source) = (Counts::of(recorder), symbols.source());
-        let runs = |place| counts.runs(code.fit(place));
-        let instructions: Vec<_> =
-            source.spans().iter().map(|span| instructions(span, code)).collect();
+    pub(super) fn add(&mut self, blocks: &Blocks, symbols: &Symbols, code: &Code) {
+        let (written, loaded) = (symbols.written(), symbols.code().unwrap_or(code));
+        let layers = symbols.source().layers().into_iter();
+        let layers: Vec<_> = layers.map(|it| Layer::new(it, symbols, &written, loaded)).collect();
+        let counts = Counts::of(&layers, blocks, [code, loaded]);
+        self.add_lines(&layers, &counts);
+        let routines = routines(symbols, &layers, &counts);
+        let compiled = layers.iter().zip(&counts).flat_map(|(layer, counts)| {
+            let functions = layer.source.functions().iter();
+            functions.map(|it| (&*it.name, &it.line, counts.runs(it.place.address)))
+        });
+        for (name, line, runs) in compiled.chain(routines) {
+            if let Some(file) = self.file_of(line) {
+                file.add_function(name.into(), (line.number, runs));
+            }
+        }
+    }
+
+    fn add_lines(&mut self, layers: &[Layer], counts: &[Counts]) {
         let mut lines = FxHashMap::<&SourceLine, u64>::default();
         let mut branches = FxHashMap::<&SourceLine, u32>::default();
-        for (span, own) in source.spans().iter().zip(&instructions) {
-            let total = lines.entry(&span.line).or_default();
-            // A line of C can be entered in its middle, and goes round as often as its loop does.
-            *total = match span.line.file.language {
-                Language::Assembly if source.starts_line(span.place) => *total + runs(span.place),
-                Language::Assembly => *total,
-                _ => own.iter().map(|(place, _)| runs(*place)).fold(*total, u64::max),
-            };
-            if let Some(definition) = &span.definition {
-                *lines.entry(definition).or_default() += runs(span.place);
-            }
-            for (place, _) in own.iter().filter(|(_, instruction)| is_branch(instruction)) {
-                let (order, taken) =
-                    (branches.entry(&span.line).or_default(), counts.jumps(code.fit(*place)));
-                if let Some(file) = self.file_of(&span.line) {
-                    file.add_branch(
-                        (span.line.number, *order),
-                        [taken, runs(*place).saturating_sub(taken)],
-                    );
+        for (Layer { source, .. }, counts) in layers.iter().zip(counts) {
+            for (span, own) in source.spans().iter().zip(&counts.instructions) {
+                let (total, runs) =
+                    (lines.entry(&span.line).or_default(), counts.runs(span.place.address));
+                // A line of C can be entered in its middle, and goes round as often as its loop does.
+                *total = match span.line.file.language {
+                    Language::Assembly if source.starts_line(span.place) => *total + runs,
+                    Language::Assembly => *total,
+                    _ => own.iter().map(|it| counts.runs(it.address)).fold(*total, u64::max),
+                };
+                if let Some(definition) = &span.definition {
+                    *lines.entry(definition).or_default() += runs;
                 }
-                *order += 1;
+                for address in own.iter().filter(|it| is_branch(it)).map(|it| it.address) {
+                    let (order, taken) =
+                        (branches.entry(&span.line).or_default(), counts.jumps(address));
+                    if let Some(file) = self.file_of(&span.line) {
+                        let passed = counts.runs(address).saturating_sub(taken);
+                        file.add_branch((span.line.number, *order), [taken, passed]);
+                    }
+                    *order += 1;
+                }
             }
         }
         for (line, count) in lines {
             if let Some(file) = self.file_of(line) {
                 *file.lines.entry(line.number).or_default() += count;
-            }
-        }
-        let compiled = source.functions().iter().map(|it| (&*it.name, it.place, &it.line));
-        for (name, place, line) in compiled.chain(routines(symbols, &instructions)) {
-            if let Some(file) = self.file_of(line) {
-                file.add_function(name.into(), (line.number, runs(place)));
             }
         }
     }
@@ -170,65 +180,4 @@ impl fmt::Display for Share {
             None => "none".into(),
         })
     }
-}
-
-pub(super) fn transfers(instruction: &Instruction) -> bool {
-    matches!(instruction.mnemonic, "jp" | "jr" | "djnz" | "call" | "rst" | "ret" | "reti" | "retn")
-}
-
-fn is_branch(instruction: &Instruction) -> bool {
-    matches!(
-        (instruction.mnemonic, instruction.operands.len()),
-        ("jp" | "jr" | "call", 2) | ("ret" | "djnz", 1)
-    )
-}
-
-fn falls_through(instruction: &Instruction) -> bool {
-    !transfers(instruction) || is_branch(instruction) || instruction.is_call()
-}
-
-/// A span's instructions. Data may follow a jump, so after one they go on only where another leads.
-fn instructions(span: &Span, code: &Code) -> Vec<(Place, Instruction)> {
-    let (mut found, mut next) = (Vec::<(Place, Instruction)>::new(), Some(0));
-    while let Some(distance) = next.filter(|&distance| distance < span.length) {
-        let place = span.place.after(distance);
-        let instruction = code.instruction(place);
-        let (goes_on, length) = (falls_through(&instruction), instruction.bytes.len() as u16);
-        found.push((place, instruction));
-        let jumps =
-            found.iter().filter(|(_, it)| transfers(it)).filter_map(|(_, it)| it.reference());
-        let later =
-            jumps.map(|target| target.wrapping_sub(span.place.address)).filter(|&it| it > distance);
-        next = if goes_on { distance.checked_add(length) } else { later.min() };
-    }
-    found
-}
-
-/// The labels of an assembly source that are called, or that only a jump from afar can reach.
-fn routines<'a>(
-    symbols: &'a Symbols,
-    instructions: &[Vec<(Place, Instruction)>],
-) -> Vec<(&'a str, Place, &'a SourceLine)> {
-    let targets = |mnemonics: &[&str]| -> FxHashSet<_> {
-        let all = instructions.iter().flatten().map(|(_, instruction)| instruction);
-        all.filter(|it| mnemonics.contains(&it.mnemonic))
-            .filter_map(Instruction::reference)
-            .collect()
-    };
-    let (called, nearby) = (targets(&["call"]), targets(&["jr", "djnz"]));
-    let spans = symbols.source().spans().iter().enumerate();
-    let routine = |(index, span): (usize, &'a Span)| {
-        let before = index.checked_sub(1).and_then(|before| instructions[before].last());
-        let is_fallen_into =
-            before.is_some_and(|(_, it)| falls_through(it) && it.next() == span.place.address);
-        let is_entry = called.contains(&span.place.address)
-            || !is_fallen_into && !nearby.contains(&span.place.address);
-        let label = symbols.at(span.place).filter(|label| is_entry && !label.is_generated())?;
-        Some((&*label.name, span.place, &span.line))
-    };
-    let has_no_function = |(_, span): &(usize, &Span)| {
-        span.line.file.language != Language::Basic
-            && symbols.source().function_at(span.place).is_none()
-    };
-    spans.filter(has_no_function).filter_map(routine).collect()
 }

@@ -25,7 +25,8 @@ pub use code::Code;
 pub use files::{Adopted, SymbolFiles};
 pub use names::Names;
 pub use source::{
-    Check, CheckKind, Function, HOW_TO_GET_LINES, Language, Source, SourceFile, SourceLine, Span,
+    Check, CheckKind, Fit, Function, HOW_TO_GET_LINES, Language, Source, SourceFile, SourceLine,
+    Span, Written,
 };
 pub use symbol::Symbol;
 pub use variables::{CValue, CVariables, StackFrame};
@@ -132,6 +133,11 @@ impl Symbols {
     /// Which line each instruction came from.
     pub fn source(&self) -> &Source {
         self.0.source.get_or_init(|| Source::read(&self.0.build))
+    }
+
+    /// What each line of assembly says that its code is. The sources are read anew each time.
+    pub fn written(&self) -> Written {
+        Written::read(&self.0.build)
     }
 
     /// The breakpoints, assertions, watched bytes and log points that are written in the source.

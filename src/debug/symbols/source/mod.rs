@@ -17,6 +17,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use assembly::{Fit, Written};
 pub use checks::checks;
 pub use dezog::{Check, CheckKind};
 pub use file::{Language, SourceFile, SourceLine};
@@ -40,6 +41,8 @@ pub struct Source {
     /// Both in order of bank and then of address.
     spans: Vec<Span>,
     functions: Vec<Function>,
+    /// Both as they were read, with those of every overlay.
+    unsorted: (Vec<Span>, Vec<Function>),
     /// What may be checks, in sources that were matched against the code.
     remarks: Vec<assembly::Remark>,
     starts: OnceLock<Starts>,
@@ -63,12 +66,38 @@ impl Source {
             builder.look_in(file.folder());
             remarks.extend(assembly::read(build, &file.path, &mut builder));
         }
-        Self { remarks, ..Self::sorted(builder) }
+        let Builder { spans, functions, .. } = builder;
+        Self {
+            remarks,
+            unsorted: (spans.clone(), functions.clone()),
+            ..Self::sorted(spans, functions)
+        }
+    }
+
+    /// The parts that were each assembled in one go, upwards through one bank. Overlays share their
+    /// places, but never a layer.
+    pub fn layers(&self) -> Vec<Self> {
+        let ((spans, functions), mut seen) = (&self.unsorted, FxHashSet::default());
+        let is_new =
+            |span: &&Span| seen.insert((span.place, span.line.clone(), span.definition.clone()));
+        let spans: Vec<_> = spans.iter().filter(is_new).cloned().collect();
+        let follows = |one: &Span, next: &Span| {
+            one.place.bank == next.place.bank && one.place.address < next.place.address
+        };
+        let layer = |spans: &[Span]| {
+            let is_own = |function: &&Function| {
+                let at = spans.partition_point(|span| span.place.address < function.place.address);
+                spans.get(at).is_some_and(|it| {
+                    it.place == function.place && it.line.file == function.line.file
+                })
+            };
+            Self::sorted(spans.to_vec(), functions.iter().filter(is_own).cloned().collect())
+        };
+        spans.chunk_by(follows).map(layer).collect()
     }
 
     /// Where two spans start at one place, the later one that was added stays.
-    fn sorted(builder: Builder) -> Self {
-        let (mut spans, mut functions) = (builder.spans, builder.functions);
+    fn sorted(mut spans: Vec<Span>, mut functions: Vec<Function>) -> Self {
         spans.reverse();
         spans.sort_by_key(|span| (span.place.bank, span.place.address));
         spans.dedup_by_key(|span| span.place);

@@ -13,13 +13,16 @@ mod project;
 mod shapes;
 mod statements;
 mod syntax;
+mod written;
 
 use std::cmp::Reverse;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
+pub use item::Fit;
 pub use matching::Remark;
+pub use written::Written;
 
 use super::builder::Builder;
 use super::dezog::KEYWORDS;
@@ -56,6 +59,7 @@ pub fn read(build: &Build, symbol_file: &Path, builder: &mut Builder) -> Vec<Rem
         layout.spans.retain(|span| !bytes(span).any(|place| taken.contains(&place)));
         if layout.spans.len() * 2 > count {
             taken.extend(layout.spans.iter().flat_map(bytes));
+            layout.spans.sort_by_key(|span| (span.place.bank, span.place.address));
             builder.spans.extend(layout.spans);
             remarks.extend(layout.remarks);
         }

@@ -57,7 +57,7 @@ static SHAPES: LazyLock<Shapes> = LazyLock::new(|| {
 });
 
 /// What a source line says that an instruction is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Expected {
     shape: &'static str,
     pub length: u16,
@@ -69,6 +69,10 @@ impl Expected {
     /// Zero is what stands in for an operand that the program fills in.
     pub fn has_zero(&self) -> bool {
         self.numbers.contains(&Some(0))
+    }
+
+    pub fn has_mnemonic_of(&self, instruction: &Instruction) -> bool {
+        self.shape.split(' ').next() == Some(instruction.mnemonic)
     }
 
     pub fn has_shape_of(&self, instruction: &Instruction) -> bool {
