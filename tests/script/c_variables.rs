@@ -89,6 +89,60 @@ fn locals_are_read_with_or_without_a_frame_pointer() {
     }
 }
 
+const STALE: &str = "volatile unsigned char out; volatile unsigned int wide;
+unsigned char twice(unsigned char x) { return x + x; }
+unsigned char third(unsigned char a, unsigned char b, unsigned char c) {
+    return a + b + c;
+}
+void work(unsigned char n, unsigned int step) {
+    unsigned char i, first = n + 1, second;
+    out = twice(first);
+    out = first;
+    second = out + 40;
+    out = twice(second);
+    wide = second + step;
+    for (i = 0; i < 3; i++) {
+        out = twice(7);
+    }
+    for (i = 0; i < 3; i++) {
+        wide = step + third(i, 20, 30);
+    }
+    step = 9;
+    out = 1;
+}
+void main(void) { work(4, 1000); for (;;); }
+";
+
+#[test]
+fn a_local_is_either_right_or_not_available() {
+    // By C's rules, on first coming to each line. Some that the line reads must be shown.
+    let values = |line: u32| {
+        let mut values = vec![("n", 4), ("first", 5), ("step", if line < 20 { 1000 } else { 9 })];
+        values.extend((line > 10).then_some(("second", 45)));
+        values.extend((line > 13).then_some(("i", if line < 20 { 0 } else { 3 })));
+        if line == 4 { vec![("a", 0), ("b", 20), ("c", 30)] } else { values }
+    };
+    let read = [(4, "c"), (9, "first"), (12, "second"), (12, "step"), (17, "step")];
+    for option in ["--opt-code-speed", "--opt-code-size", FRAMES[1]] {
+        let folder = compile(&[("game", STALE)], &["--debug", option]);
+        let mut session = Session::new(&Options::default()).unwrap();
+        let mut run = |lines: &str| session.execute_text(lines, &mut Transcript::default());
+        run(&START_C.replace("game.bin", &format!("{:?}", folder.path("game.bin")))).unwrap();
+        for line in [8, 9, 10, 11, 12, 14, 17, 4, 20] {
+            run(&format!("wait pc game.c:{line}")).unwrap();
+            for (name, value) in values(line) {
+                if let Err(error) = run(&format!("expect value({name}) == {value}")) {
+                    let is_excused = format!("{error:#}").contains("not available here");
+                    assert!(
+                        is_excused && !read.contains(&(line, name)),
+                        "{option} {line}: {error:#}"
+                    );
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn a_value_shows_by_its_type_and_lists_its_parts() {
     let folder = game(FRAMES[0]);

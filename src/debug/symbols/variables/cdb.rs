@@ -1,13 +1,15 @@
 //! The records of a .cdb that declare things: modules, structs, functions and variables.
 
+use std::sync::OnceLock;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::types::{Member, Struct, Type};
 use super::{Block, CVariables, Function, Storage, Variable};
 use crate::common::{Place, Register};
-use crate::debug::symbols::Source;
 use crate::debug::symbols::build::Build;
 use crate::debug::symbols::formats::{self, Format, sdcc, z88dk};
+use crate::debug::symbols::source::{self, Source, SourceLine};
 use crate::debug::symbols::table::{Found, Table};
 
 /// `G$lives$0_0$0({1}SC:U),E,0,0`: its scope, name and block, its type, and then its address
@@ -151,15 +153,34 @@ impl Reader<'_> {
     fn take_function(&mut self, text: &str) -> Option<()> {
         let Declaration { scope, name, .. } = self.declaration(text)?;
         let entry = *self.links.get(&format!("{scope}${name}$0$0"))?;
-        let length = (self.source)().function_at(entry)?.length;
+        let source = (self.source)();
+        let &source::Function { length, line: ref heading, .. } = source.function_at(entry)?;
         let from = self.lines.partition_point(|(place, _)| place.address < entry.address);
         let own =
             self.lines[from..].iter().take_while(|(it, _)| it.address - entry.address < length);
         let lines =
             own.filter(|(it, _)| it.bank == entry.bank).map(|&(it, block)| (it.address, block));
-        let (module, lines) = (self.module.clone(), lines.collect());
+        let mut stretches = vec![(entry.address, heading.number)];
+        for place in lines.clone().map(|(address, _)| Place { address, ..entry }) {
+            // What is inlined from elsewhere belongs to the line that calls it.
+            let is_own =
+                |line: &&SourceLine| line.file == heading.file && line.number >= heading.number;
+            let stretch =
+                source.line_at(place).filter(is_own).map(|line| (place.address, line.number));
+            stretches.extend(stretch.filter(|it| stretches.last() != Some(it)));
+        }
+        let (module, blocks) = (self.module.clone(), lines.collect());
         self.scopes.insert(format!("L{module}.{name}"), self.functions.len());
-        self.functions.push(Function { entry, length, module, locals: Vec::new(), lines });
+        self.functions.push(Function {
+            entry,
+            length,
+            module,
+            locals: Vec::new(),
+            blocks,
+            file: heading.file.clone(),
+            stretches,
+            body: OnceLock::new(),
+        });
         Some(())
     }
 
@@ -180,7 +201,8 @@ impl Reader<'_> {
             _ => Storage::Fixed(self.links.get(key).copied().or_else(|| self.linked(scope, name))?),
         };
         let module = scope.strip_prefix('F').map(str::to_owned);
-        let variable = Variable { name: name.into(), kind, storage, module, block };
+        let variable =
+            Variable { name: name.into(), kind, storage, module, block, lifetime: OnceLock::new() };
         match scope.starts_with('L') {
             true => self.functions[*self.scopes.get(scope)?].locals.push(variable),
             false => self.globals.push(variable),

@@ -1,18 +1,25 @@
 //! C's variables by name and type, from sdcc's .cdb records, which z88dk also puts in its map.
 
+mod body;
 mod cdb;
+mod effects;
 mod frame;
+mod function;
+mod lifetime;
+mod mentions;
 mod types;
 mod value;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
 
 pub use frame::StackFrame;
 pub use value::CValue;
 
 use crate::common::{Bank, Place, Register};
 use crate::debug::scope::Scope;
-use frame::Shape;
+use function::{Block, Function};
 use types::{Struct, Type};
 use value::Location;
 
@@ -31,28 +38,14 @@ struct Variable {
     /// The module that a static belongs to.
     module: Option<String>,
     block: Block,
+    /// Of a local: the addresses at which it is in its storage, if that is not all of them.
+    lifetime: OnceLock<Option<FxHashSet<u16>>>,
 }
 
 enum Storage {
     Fixed(Place),
     Stack(i16),
     Registers(Arc<[Register]>),
-}
-
-/// A pair of braces: how deep it is, and its number in the order that they open.
-#[derive(Clone, Copy, Default)]
-struct Block {
-    level: u32,
-    number: u32,
-}
-
-struct Function {
-    entry: Place,
-    length: u16,
-    module: String,
-    locals: Vec<Variable>,
-    /// Where each of its lines starts, in order.
-    lines: Vec<(u16, Block)>,
 }
 
 impl CVariables {
@@ -62,31 +55,37 @@ impl CVariables {
 
     /// The variables outside any function, static ones too.
     pub fn globals(&self) -> impl Iterator<Item = CValue> {
-        self.globals.iter().map(|variable| self.value(variable, None, false))
+        self.globals.iter().map(|variable| self.value(variable))
     }
 
     /// The parameters, locals and statics that are in scope in `frame`'s function.
     pub fn locals(&self, frame: StackFrame, scope: &(impl Scope + ?Sized)) -> Vec<CValue> {
         let Some(function) = self.function_at(frame.pc) else { return Vec::new() };
-        let (line, block) = function.line_at(frame.pc.address);
-        let depth = |local: &Variable| match local.storage {
-            Storage::Stack(offset) => offset.min(0).unsigned_abs(),
-            _ => 0,
-        };
-        let local_bytes = function.locals.iter().map(depth).max().unwrap_or(0);
-        let base = frame.base(&Shape { entry: function.entry, line, local_bytes }, scope);
-
+        let (pc, body) = (frame.pc.address, function.body(scope));
+        let (base, block) =
+            (frame.base(function.entry.address, body, scope), function.block_at(pc));
         let in_scope =
             |local: &&Variable| !local.is_generated() && function.holds(local.block, block);
         let visible: Vec<_> = function.locals.iter().filter(in_scope).collect();
         let is_hidden = |local: &Variable| {
             visible.iter().any(|it| it.name == local.name && it.block.number > local.block.number)
         };
-        // On entry, a parameter may still be in the register that it was passed in.
-        let is_entering = frame.return_slot.is_none() && line == function.entry.address;
         let value = |local: &&Variable| {
-            let base = base.filter(|_| !is_entering || depth(local) == 0);
-            self.value(local, base, frame.return_slot.is_none() && !is_entering)
+            let is_there = function.has_value(local, pc, &self.structs, scope);
+            let location = match &local.storage {
+                _ if !is_there => Location::Unknown,
+                Storage::Stack(offset) => base.map_or(Location::Unknown, |base| {
+                    let address = base.wrapping_add_signed(function.offset(*offset, body));
+                    Location::Memory(Place { address, bank: Bank::AnyRam })
+                }),
+                Storage::Registers(registers)
+                    if frame.return_slot.is_none() && !registers.is_empty() =>
+                {
+                    Location::Registers(registers.clone())
+                }
+                _ => return self.value(local),
+            };
+            CValue { location, ..self.value(local) }
         };
         visible.iter().filter(|local| !is_hidden(local)).map(value).collect()
     }
@@ -113,12 +112,12 @@ impl CVariables {
             let mut statics = self.named(name).filter(|it| matches!(it.storage, Storage::Fixed(_)));
             statics.next().filter(|_| statics.next().is_none())
         });
-        found.map(|variable| self.value(variable, None, false))
+        found.map(|variable| self.value(variable))
     }
 
     /// Every variable of this name, in any scope, with no place if it is not static.
     pub fn all_named(&self, name: &str) -> impl Iterator<Item = CValue> {
-        self.named(name).map(|variable| self.value(variable, None, false))
+        self.named(name).map(|variable| self.value(variable))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -140,16 +139,10 @@ impl CVariables {
         })
     }
 
-    fn value(&self, variable: &Variable, base: Option<u16>, has_registers: bool) -> CValue {
-        let location = match (&variable.storage, base) {
-            (Storage::Fixed(place), _) => Location::Memory(*place),
-            (Storage::Stack(offset), Some(base)) => Location::Memory(Place {
-                address: base.wrapping_add_signed(*offset),
-                bank: Bank::AnyRam,
-            }),
-            (Storage::Registers(registers), _) if has_registers && !registers.is_empty() => {
-                Location::Registers(registers.clone())
-            }
+    /// With no place, unless it is static.
+    fn value(&self, variable: &Variable) -> CValue {
+        let location = match variable.storage {
+            Storage::Fixed(place) => Location::Memory(place),
             _ => Location::Unknown,
         };
         let (name, kind) = (variable.name.clone(), variable.kind.clone());
@@ -163,23 +156,5 @@ impl Variable {
         let is_spill =
             self.name.strip_prefix("sloc").is_some_and(|rest| rest.parse::<u32>().is_ok());
         is_spill || self.name.starts_with("__")
-    }
-}
-
-impl Function {
-    fn line_at(&self, address: u16) -> (u16, Block) {
-        let before = &self.lines[..self.lines.partition_point(|&(start, _)| start <= address)];
-        before.last().copied().unwrap_or((self.entry.address, Block::default()))
-    }
-
-    /// Whether `inner` is `outer` or lies within it, which those do that open before the next block
-    /// of `outer`'s depth.
-    fn holds(&self, outer: Block, inner: Block) -> bool {
-        let blocks = self.lines.iter().map(|&(_, block)| block);
-        let mut blocks = blocks.chain(self.locals.iter().map(|local| local.block));
-        let is_between = |block: Block| (outer.number + 1..=inner.number).contains(&block.number);
-        outer.level <= 1
-            || outer.number <= inner.number
-                && !blocks.any(|block| is_between(block) && block.level <= outer.level)
     }
 }

@@ -13,7 +13,7 @@ const MOST_STRING_BYTES: u16 = 48;
 #[derive(Clone, Debug)]
 pub enum Location {
     Memory(Place),
-    /// The lowest byte first. The compiler names the registers, but not when they hold it.
+    /// The lowest byte first.
     Registers(Arc<[Register]>),
     /// Optimised away, or out of reach just now.
     Unknown,
