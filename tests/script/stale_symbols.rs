@@ -33,6 +33,51 @@ fn symbols_from_before_an_edit_are_refused() {
     }
 }
 
+const VARIABLES: &str = "org $8000\nstart: ld hl,lives\ndec (hl)\nld a,(level)\nld (keys),a\njr $\n\
+    title: db \"GO\"\nlives: db 3\nlevel: db 1\nkeys: db 0\nend start";
+
+#[test]
+fn a_build_in_which_only_data_moved_is_told_by_its_source() {
+    for (from, to) in [
+        ("GO", "GO!"),
+        ("GO", "G"),
+        ("keys:", "ds 9\nkeys:"),
+        ("lives: db 3\nlevel: db 1", "level: db 1\nlives: db 3"),
+    ] {
+        let folder = Folder::new();
+        let old = folder.assemble("game.tap", VARIABLES).read("game.sym");
+        folder.assemble("game.tap", &VARIABLES.replace(from, to)).write("game.sym", old);
+        folder.run("load game.tap").assert_status(2).assert_says("game.sym does not fit");
+    }
+}
+
+#[test]
+fn a_build_in_which_much_data_moved_is_told_without_its_source() {
+    let program = |gap: usize| {
+        let reads: String = (0..30).map(|number| format!("ld a,(v{number})\n")).collect();
+        let data: String = (0..30)
+            .map(|number| format!("v{number}: ds {}\n", 4 + number * number * number % 31))
+            .collect();
+        format!("org $8000\nstart: {reads}jr $\nds {gap}\n{data}end start")
+    };
+    let folder = Folder::new();
+    let old = folder.assemble("game.tap", &program(1)).read("game.sym");
+    folder.assemble("game.tap", &program(3)).write("game.sym", old).write("game.asm", "");
+    folder.run("load game.tap").assert_status(2).assert_says("30 labels in all are 2 bytes out");
+}
+
+#[test]
+fn an_edit_that_is_not_built_yet_or_a_patched_operand_is_no_mistake() {
+    let folder = Folder::new();
+    folder.assemble("game.tap", VARIABLES);
+    for (from, to) in [("ld hl,lives", "ld hl,keys"), ("GO", "GO!"), ("dec (hl)", "ld (title),a")] {
+        folder.write("game.asm", VARIABLES.replace(from, to)).run("load game.tap").assert_status(0);
+    }
+    folder.assemble("game.tap", "org $8000\nstart: ld hl,table\ninc hl\nld (start+1),hl\nhalt\njr start\ntable: ds 9\nend start");
+    let moved_on = "load game.tap\nwait 5\nsymbols game.sym";
+    folder.run(moved_on).assert_status(0);
+}
+
 #[test]
 fn another_programs_symbols_are_refused_whether_found_or_named() {
     let folder = Folder::new();

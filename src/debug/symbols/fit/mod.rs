@@ -3,16 +3,20 @@
 //! Labels that the code merely never uses prove nothing: it may be packed, or not loaded yet, and a
 //! file may name only a few things. So the code has to contradict them.
 
+mod data;
 mod foreign;
 mod shift;
 mod trace;
 
 use anyhow::{Result, bail};
+use rustc_hash::FxHashMap;
 
+use super::build::Build;
 use super::formats::rasm;
 use super::names::usual_banks;
+use super::source;
 use super::symbol_file::SymbolFile;
-use super::{Symbol, Symbols};
+use super::{Code, Symbol, Symbols};
 use crate::common::Bank;
 use crate::machine::Machine;
 use trace::Trace;
@@ -66,22 +70,41 @@ fn misfit(
     let starts: Vec<_> = parts.map(|part| part[0]).chain(live.iter().copied()).collect();
     let trace = Trace::new(machine, &starts);
 
+    let build = Build { code: Some(Code::of(machine)), ..symbols.0.build.clone() };
+    let mut references = FxHashMap::default();
     // Each file is tried alone, as a fresh one would cover for a stale one beside it.
     for file in files {
         let is_in_force =
             |label: &&Symbol| label.is_label && all.binary_search(&label.address()).is_ok();
-        let own = addresses(file.content.symbols.iter().filter(is_in_force));
-        if let Some(shift::Shift { distance, moved }) = shift::find(&trace, &own) {
-            let first = file.content.symbols.iter().find(|label| label.address() == moved[0])?;
+        let own: Vec<_> = file.content.symbols.iter().filter(is_in_force).collect();
+        let moved = match shift::find(&trace, &addresses(own.iter().copied())) {
+            Some(shift::Shift { distance, moved }) => {
+                let label = |&address: &u16| own.iter().copied().find(|it| it.address() == address);
+                let there = |label: &Symbol| label.address().wrapping_add(distance as u16);
+                moved.iter().filter_map(label).map(|label| (label, there(label))).collect()
+            }
+            None => {
+                let read = || source::references(&build, file);
+                data::moved(references.entry(file.folder()).or_insert_with(read), &trace, &own)
+            }
+        };
+        if let Some(&(first, used)) = moved.first() {
+            let (listed, distance) = (first.address(), used.wrapping_sub(first.address()));
+            let others = match moved
+                .iter()
+                .filter(|(label, used)| used.wrapping_sub(label.address()) == distance)
+                .count()
+            {
+                1 => String::new(),
+                count => format!(
+                    ", and {count} labels in all are {} bytes out",
+                    (distance as i16).unsigned_abs()
+                ),
+            };
             return Some(format!(
-                "{} does not fit the program: it has `{}` at ${:04X}, where the code uses ${:04X}, \
-                 and {} labels in all are {} bytes out",
+                "{} does not fit the program: it has `{}` at ${listed:04X}, where the code uses ${used:04X}{others}",
                 file.path.display(),
                 first.name,
-                moved[0],
-                moved[0].wrapping_add(distance as u16),
-                moved.len(),
-                distance.abs()
             ));
         }
     }

@@ -12,6 +12,8 @@ const MOST_DISTANCES: usize = 12;
 const MEANT_SHARE: f64 = 0.7;
 /// A match must be e to this power times as strong as the best that chance gives: 1,000 times.
 const MARGIN: f64 = 7.0;
+/// How many different sizes some data must have to show that it has moved.
+const LEAST_GAPS: usize = 4;
 
 #[derive(Debug)]
 pub struct Shift {
@@ -42,7 +44,7 @@ pub fn find(trace: &Trace, labels: &[u16]) -> Option<Shift> {
     distances.into_iter().find_map(|distance| {
         let (moved, strength) = evidence.best_stretch(distance);
         let is_plain = strength > (trials as f64).ln() + MARGIN
-            && evidence.is_out_of_step(&moved, distance)
+            && (evidence.is_out_of_step(&moved, distance) || evidence.is_of_data(&moved, distance))
             || evidence.explains_everything(&moved, distance);
         is_plain.then_some(Shift { distance, moved })
     })
@@ -123,6 +125,18 @@ impl Evidence<'_> {
         let gaps: FxHashSet<_> = moved.windows(2).map(|pair| pair[1] - pair[0]).collect();
         let is_plenty = |count: usize, share| count >= 2 && count * share >= moved.len();
         is_plenty(splitting, 10) || is_plenty(midway.min(gaps.len()), 3)
+    }
+
+    /// Like fields of records match at a distance too, but are evenly spaced. So do the operands of
+    /// labelled instructions, in code that was not followed.
+    fn is_of_data(&self, moved: &[u16], distance: i32) -> bool {
+        let is_data = |&&label: &&u16| {
+            !self.trace.has(label.wrapping_add(distance as u16), Uses::CODE)
+                && !(1..self.trace.length_at(label).into()).contains(&distance)
+        };
+        let moved: Vec<_> = moved.iter().filter(is_data).collect();
+        let gaps: FxHashSet<_> = moved.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        gaps.len() >= LEAST_GAPS
     }
 
     /// A small program gives too little for statistics, but there the move leaves nothing over.

@@ -138,16 +138,24 @@ impl Trace {
         self.meant.iter().copied()
     }
 
+    /// How long an instruction here would be.
+    pub fn length_at(&self, address: u16) -> u16 {
+        self.opcode_at(address).length
+    }
+
+    fn opcode_at(&self, address: u16) -> Opcode {
+        match [0, 1].map(|at| usize::from(self.byte(address.wrapping_add(at)))) {
+            [0xED, second] => OPCODES[1][second],
+            [0xDD | 0xFD, second] => OPCODES[2][second],
+            [first, _] => OPCODES[0][first],
+        }
+    }
+
     fn follow(&mut self, mut address: u16, pending: &mut Vec<u16>) {
-        let (opcodes, mut nops) = (&*OPCODES, 0);
+        let mut nops = 0;
         while address >= self.lowest && !self.has(address, Uses::OPCODE) && nops < MOST_NOPS {
-            let [first, second] = [0, 1].map(|at| usize::from(self.byte(address.wrapping_add(at))));
-            let Opcode { length, operand, goes_on } = match first {
-                0xED => opcodes[1][second],
-                0xDD | 0xFD => opcodes[2][second],
-                _ => opcodes[0][first],
-            };
-            nops = if first == 0 { nops + 1 } else { 0 };
+            let Opcode { length, operand, goes_on } = self.opcode_at(address);
+            nops = if self.byte(address) == 0 { nops + 1 } else { 0 };
             self.uses[usize::from(address)] |= Uses::OPCODE;
             (1..length)
                 .for_each(|at| self.uses[usize::from(address.wrapping_add(at))] |= Uses::INSIDE);

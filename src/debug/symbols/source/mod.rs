@@ -17,7 +17,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use assembly::{Fit, Written};
+pub use assembly::{Fit, Reference, Written, references};
 pub use checks::checks;
 pub use dezog::{Check, CheckKind};
 pub use file::{Language, SourceFile, SourceLine};
@@ -64,7 +64,7 @@ impl Source {
         let mut remarks = Vec::new();
         for file in build.files_without_lines() {
             builder.look_in(file.folder());
-            remarks.extend(assembly::read(build, &file.path, &mut builder));
+            remarks.extend(assembly::read(build, &file.path, &mut builder).0);
         }
         let Builder { spans, functions, .. } = builder;
         Self {

@@ -18,8 +18,18 @@ pub struct Remark {
     pub line: SourceLine,
 }
 
+/// An instruction that has an address of data, by the symbols and by the code.
+pub struct Reference {
+    pub written: u16,
+    pub actual: u16,
+    /// Where that is in the instruction.
+    pub operand: u16,
+    pub line: SourceLine,
+}
+
 #[derive(Default)]
 pub struct Layout {
+    pub references: Vec<Reference>,
     pub spans: Vec<Span>,
     pub remarks: Vec<Remark>,
     /// False where only the distances between labels vouch for it.
@@ -85,6 +95,9 @@ impl Matcher<'_> {
             _ => start,
         });
         let start = start.map(|start| self.in_its_bank(items, start));
+        self.layout
+            .references
+            .extend(start.and_then(|start| self.references(items, start)).unwrap_or_default());
         let (mut done, mut reached) = (0, start);
         while let (Some(item), Some(place)) = (items.get(done), reached) {
             let Some(length) = item.length() else { break };
@@ -112,6 +125,27 @@ impl Matcher<'_> {
             }
             self.keep(item, place, index.checked_sub(1).map(|before| items[before]));
         }
+    }
+
+    /// None unless the code has the shape of the whole run, as far as that has a known length.
+    fn references(&self, items: &[&Item], mut place: Place) -> Option<Vec<Reference>> {
+        let (code, mut references) = (self.code?, Vec::new());
+        for (item, length) in items.iter().map_while(|item| Some((item, item.length()?))) {
+            if let Item::Instruction(expected, Origin { line, .. }) = item {
+                let actual =
+                    Some(code.instruction(place)).filter(|it| expected.has_shape_of(it))?;
+                let operand = actual.next().wrapping_sub(2);
+                let addresses = expected.data_addresses(&actual);
+                references.extend(addresses.map(|(written, actual)| Reference {
+                    written,
+                    actual,
+                    operand,
+                    line: line.clone(),
+                }));
+            }
+            place = place.after(length);
+        }
+        Some(references)
     }
 
     /// Some symbol files have no banks, and then the code may be in one that is paged out.

@@ -21,7 +21,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 pub use item::Fit;
-pub use matching::Remark;
+pub use matching::{Reference, Remark};
 pub use written::Written;
 
 use super::builder::Builder;
@@ -29,10 +29,20 @@ use super::dezog::KEYWORDS;
 use super::locator::Locator;
 use super::{SourceFile, Span};
 use crate::debug::symbols::build::Build;
+use crate::debug::symbols::symbol_file::SymbolFile;
 use project::Project;
 
-/// Adds lines for the code that has none yet, and gives the checks that are written among them.
-pub fn read(build: &Build, symbol_file: &Path, builder: &mut Builder) -> Vec<Remark> {
+/// What the sources beside a symbol file say of the code's addresses of data.
+pub fn references(build: &Build, file: &SymbolFile) -> Vec<Reference> {
+    read(build, &file.path, &mut Builder::in_folder(file.folder())).1
+}
+
+/// Adds lines for the code that has none yet, and gives the checks and references among them.
+pub fn read(
+    build: &Build,
+    symbol_file: &Path,
+    builder: &mut Builder,
+) -> (Vec<Remark>, Vec<Reference>) {
     let project = Project::gather(builder.locator());
     let stem = |path: &Path| path.file_stem().map(|stem| stem.to_ascii_lowercase());
     let mut layouts = Vec::new();
@@ -53,7 +63,7 @@ pub fn read(build: &Build, symbol_file: &Path, builder: &mut Builder) -> Vec<Rem
         (0..span.length).map(move |distance| place.after(distance))
     };
     let mut taken: FxHashSet<_> = builder.spans.iter().flat_map(bytes).collect();
-    let mut remarks = Vec::new();
+    let (mut remarks, mut references) = (Vec::new(), Vec::new());
     for (mut layout, _) in layouts {
         let count = layout.spans.len();
         layout.spans.retain(|span| !bytes(span).any(|place| taken.contains(&place)));
@@ -62,9 +72,10 @@ pub fn read(build: &Build, symbol_file: &Path, builder: &mut Builder) -> Vec<Rem
             layout.spans.sort_by_key(|span| (span.place.bank, span.place.address));
             builder.spans.extend(layout.spans);
             remarks.extend(layout.remarks);
+            references.extend(layout.references);
         }
     }
-    remarks
+    (remarks, references)
 }
 
 /// Whether [`read`] could give any checks from this folder, which is far quicker to tell.

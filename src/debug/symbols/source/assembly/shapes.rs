@@ -71,6 +71,16 @@ impl Expected {
         self.numbers.contains(&Some(0))
     }
 
+    /// The address of data that it is written with, and the one that `instruction` has there.
+    pub fn data_addresses(&self, instruction: &Instruction) -> Option<(u16, u16)> {
+        self.numbers.iter().zip(&instruction.operands).find_map(|pair| match pair {
+            (Some(number), &(Operand::Word(actual) | Operand::Memory(actual))) => {
+                Some((*number as u16, actual))
+            }
+            _ => None,
+        })
+    }
+
     pub fn has_mnemonic_of(&self, instruction: &Instruction) -> bool {
         self.shape.split(' ').next() == Some(instruction.mnemonic)
     }
