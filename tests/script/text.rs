@@ -221,6 +221,16 @@ fn no_text_notices_lettering_of_any_size() {
 }
 
 #[test]
+fn no_text_notices_an_unread_line_below_a_longer_one_that_is_read() {
+    let mut machine = idle();
+    let font = styled(&machine, bold);
+    draw_large(&mut machine, &font, (3, 3), "OVER");
+    draw(&mut machine, ROM_FONT, (0, 8), "CONGRATULATIONS");
+    let lines = "wait 1\nexpect no text \"CONGRATULATIONS\\nOVER\"";
+    assert_has(&failure(&mut machine, lines), "cannot tell");
+}
+
+#[test]
 fn no_text_notices_a_font_of_fixed_width_however_it_looks() {
     let mut machine = idle();
     let runes = (0..768u32).map(|at| match at % 8 {

@@ -5,8 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::glyph::{Glyph, Spot};
-use crate::common::Picture;
+use super::unread::Unread;
 
 /// In scanlines.
 const HEIGHTS: RangeInclusive<usize> = 5..=32;
@@ -28,32 +27,25 @@ struct Row {
     background: u8,
 }
 
-pub(super) struct Cipher {
+pub(super) struct Cipher<'a> {
     line: Vec<char>,
-    width: usize,
-    shades: Vec<u8>,
+    picture: &'a Unread,
     /// For each pixel, how many from it rightward have its shade.
     runs: Vec<u16>,
-    is_read: Vec<bool>,
 }
 
-impl Cipher {
-    /// `shades` gives equal indices for equal colours.
-    pub fn new(line: &str, picture: &Picture, shades: &[u8; 256], read: &[(Spot, &Glyph)]) -> Self {
-        let shades = Vec::from_iter(picture.pixels.iter().map(|&it| shades[usize::from(it)]));
-        let stretches = shades.chunks(picture.width).flat_map(|line| line.chunk_by(u8::eq));
+impl<'a> Cipher<'a> {
+    pub fn new(line: &str, picture: &'a Unread) -> Self {
+        let stretches = picture.shades.chunks(picture.width).flat_map(|line| line.chunk_by(u8::eq));
         let runs = stretches.flat_map(|run| (1..=run.len() as u16).rev()).collect();
-        let mut is_read = vec![false; shades.len()];
-        for (spot, _) in read {
-            spot.rows(picture.width).for_each(|row| is_read[row].fill(true));
-        }
-        Self { line: line.chars().collect(), width: picture.width, shades, runs, is_read }
+        Self { line: line.chars().collect(), picture, runs }
     }
 
     /// The top left of such a row. `scale` is how wide a pixel of text usually is.
     pub fn find(&self, scale: usize) -> Option<(usize, usize)> {
-        let lines = self.shades.len() / self.width;
-        let mut corners = (1..lines).flat_map(|top| (1..self.width).map(move |left| (left, top)));
+        let lines = self.picture.shades.len() / self.picture.width;
+        let mut corners =
+            (1..lines).flat_map(|top| (1..self.picture.width).map(move |left| (left, top)));
         corners.find(|&(left, top)| self.rows_at(left, top, scale).any(|row| self.fits(row)))
     }
 
@@ -61,13 +53,14 @@ impl Cipher {
     /// their first and last scanlines.
     #[inline]
     fn rows_at(&self, left: usize, top: usize, scale: usize) -> impl Iterator<Item = Row> {
-        let beside = move |y: usize| y * self.width + left - 1;
-        let background = self.shades[beside(top - 1)];
+        let beside = move |y: usize| y * self.picture.width + left - 1;
+        let background = self.picture.shades[beside(top - 1)];
         // The widest cells that would find nothing but background on a scanline.
         let clear = move |y: usize| usize::from(self.runs[beside(y)] - 1) / self.line.len();
         let (first, above) = (clear(top), clear(top - 1));
-        let margin = (top..=top + HEIGHTS.end())
-            .take_while(|&y| first < above && self.shades.get(beside(y)) == Some(&background));
+        let margin = (top..=top + HEIGHTS.end()).take_while(|&y| {
+            first < above && self.picture.shades.get(beside(y)) == Some(&background)
+        });
         (*HEIGHTS.start()..margin.count()).flat_map(move |height| {
             let [least, most] = [WIDTH_PERCENTS.start(), WIDTH_PERCENTS.end()]
                 .map(|percent| height * scale * percent / 100);
@@ -80,7 +73,9 @@ impl Cipher {
     /// A bit for each scanline of the row on which this column has ink.
     #[inline]
     fn column(&self, row: Row, x: usize) -> u32 {
-        let is_ink = |y: usize| self.shades[(row.top + y) * self.width + x] != row.background;
+        let is_ink = |y: usize| {
+            self.picture.shades[(row.top + y) * self.picture.width + x] != row.background
+        };
         (0..row.height).fold(0, |bits, y| bits | u32::from(is_ink(y)) << y)
     }
 
@@ -116,9 +111,9 @@ impl Cipher {
 
     /// Whether any of the ink in the cell at `left` belongs to a glyph that has been read.
     fn has_read_ink(&self, row: Row, left: usize) -> bool {
-        let starts = (row.top..row.top + row.height).map(|y| y * self.width + left);
+        let starts = (row.top..row.top + row.height).map(|y| y * self.picture.width + left);
         let mut pixels = starts.flat_map(|start| start..start + row.pitch);
-        pixels.any(|at| self.is_read[at] && self.shades[at] != row.background)
+        pixels.any(|at| self.picture.is_read[at] && self.picture.shades[at] != row.background)
     }
 }
 

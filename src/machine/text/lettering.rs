@@ -4,10 +4,9 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use super::glyph::{Glyph, Spot};
 use super::shapes::{self, Bounds, Classes, Shape};
 use super::sketch::Sketch;
-use crate::common::Picture;
+use super::unread::Unread;
 
 /// Shaded letters are whole only against their background, which is among the commonest colours.
 const BACKGROUNDS: usize = 3;
@@ -59,17 +58,11 @@ impl Lettering {
         Self { letters: letters.collect(), typical: Sketch::mean(&Vec::from_iter(alphabet)) }
     }
 
-    /// The top left of the likeliest row outside `read`, in pixels and scanlines. `shades` gives
-    /// equal indices for equal colours, and `scale` is how wide a pixel of text usually is.
-    pub fn find(
-        &self,
-        picture: &Picture,
-        shades: &[u8; 256],
-        read: &[(Spot, &Glyph)],
-        scale: usize,
-    ) -> Option<(usize, usize)> {
+    /// The top left of the likeliest row, in pixels and scanlines. `scale` is how wide a pixel of
+    /// text usually is.
+    pub fn find(&self, picture: &Unread, scale: usize) -> Option<(usize, usize)> {
         let least = LEAST_SCORE * (self.letters.len() as f32).sqrt();
-        let rows = classings(picture, shades, read)
+        let rows = classings(picture)
             .filter_map(|classes| self.best_row(&shapes::find(classes, picture.width, scale)));
         let (_, first) = rows.max_by(by_score).filter(|&(score, _)| score >= least)?;
         Some((first.left, first.top))
@@ -117,16 +110,9 @@ fn by_score(one: &(f32, Bounds), other: &(f32, Bounds)) -> std::cmp::Ordering {
 
 /// The ways in which the pixels that have not been read may join: by being other than a
 /// background, or by their own colours.
-fn classings(
-    picture: &Picture,
-    shades: &[u8; 256],
-    read: &[(Spot, &Glyph)],
-) -> impl Iterator<Item = Classes> {
-    let mut colours: Classes =
-        picture.pixels.iter().map(|&index| Some(shades[usize::from(index)])).collect();
-    for row in read.iter().flat_map(|(spot, _)| spot.rows(picture.width)) {
-        colours[row].fill(None);
-    }
+fn classings(picture: &Unread) -> impl Iterator<Item = Classes> {
+    let pixels = picture.shades.iter().zip(&picture.is_read);
+    let colours: Classes = pixels.map(|(&shade, &is_read)| (!is_read).then_some(shade)).collect();
     let mut counts = [0; 256];
     colours.iter().flatten().for_each(|&shade| counts[usize::from(shade)] += 1);
     let mut used = Vec::from_iter((0..=u8::MAX).filter(|&shade| counts[usize::from(shade)] > 0));

@@ -12,6 +12,7 @@ mod reader;
 mod search;
 mod shapes;
 mod sketch;
+mod unread;
 
 pub use finder::FontFinder;
 pub use font::Font;

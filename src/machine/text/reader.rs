@@ -16,6 +16,7 @@ use super::half_read;
 use super::lettering::Lettering;
 use super::page::Page;
 use super::sketch::Sketch;
+use super::unread::Unread;
 use crate::common::Picture;
 use crate::hardware::Spec;
 use crate::machine::Machine;
@@ -74,11 +75,13 @@ impl Reader {
         let looks_of = |character| {
             self.glyphs_for(character).flat_map(|glyph| Sketch::of_glyph(glyph.bitmap)).collect()
         };
-        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-        let (line, read) = (lines.max_by_key(|line| line.len())?, &page.glyphs);
-        let (x, y) = half_read::find(picture, read, line)
-            .or_else(|| Cipher::new(line, picture, &self.shades, read).find(scale))
-            .or_else(|| Lettering::new(line, looks_of).find(picture, &self.shades, read, scale))?;
+        // Some of its lines may be in a font that is known, and the longest of the rest tells most.
+        let lines = text.lines().map(str::trim).filter(|line| !page.contains(line));
+        let line = lines.max_by_key(|line| line.len())?;
+        let unread = Unread::new(picture, &self.shades, &page.glyphs);
+        let (x, y) = half_read::find(picture, &page.glyphs, line)
+            .or_else(|| Cipher::new(line, &unread).find(scale))
+            .or_else(|| Lettering::new(line, looks_of).find(&unread, scale))?;
         Some((x, y * picture.line_repeat))
     }
 
