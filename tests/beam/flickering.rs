@@ -291,6 +291,20 @@ fn a_sprite_that_every_pass_erases_before_a_wait_flickers() {
 }
 
 #[test]
+fn a_moving_sprite_that_is_erased_before_a_wait_flickers_on_a_background_with_no_common_values() {
+    for (on, off, step) in [(1, 1, 1), (7, 1, 1), (2, 2, 4)] {
+        let main = format!(
+            "rept {on} / call frame / endm / call erase / call move / rept {off} / call frame / endm / call draw"
+        );
+        let engines = with("", "").filter(|it| it.background == Background::Noise);
+        check_all(
+            engines.map(|it| Engine { main: &main, places: &[(2, 120), (10, 160)], step, ..it }),
+            |engine, json| is_blamed(engine, json) && json["findings"][0]["rule"] == "wait_in_gap",
+        );
+    }
+}
+
+#[test]
 fn a_sprite_that_outlasts_the_beam_only_in_long_passes_flickers_in_the_others() {
     let main = "call erase / call frame / call draw / ld hl,clock / inc (hl) / ld a,(hl) / and 3 / \
                 jr z,main / delay 56000";

@@ -66,6 +66,52 @@ fn a_sprite_that_is_away_for_three_frames_or_more_blinks() {
 }
 
 #[test]
+fn a_game_that_never_waits_may_leave_a_lone_sprite_out_of_a_pass() {
+    for (mask, pause) in [(7, 66_000), (14, 62_000), (7, 90_000)] {
+        // Now and then the beam does catch it, in the gap of an ordinary pass.
+        let main = format!(
+            "call erase / ld hl,clock / inc (hl) / ld a,(hl) / and {mask} / call nz,draw / delay {pause}"
+        );
+        let engine =
+            Engine { main: &main, more: "clock: db 3", places: &[(2, 8)], size: (2, 4), ..ZX };
+        check_all([engine, Engine { machine: "cpc464", ..engine }], |_, json| {
+            let rules = json["findings"].as_array().unwrap().iter().map(|it| &it["rule"]);
+            rules.filter(|&rule| rule != "gap").eq([&json!("left_out")])
+        });
+    }
+}
+
+/// Shows two pictures by turns, each for some frames, with the routine `put` or `wipe` and `put`.
+fn animation(pictures: [&str; 2], frames: u32, is_wiped: bool) -> Value {
+    let show = |name: &str| {
+        let wipe = if is_wiped { "call wipe" } else { "" };
+        format!("rept {frames} / halt / endm / {wipe} / ld de,{name} / call put")
+    };
+    let more = format!(
+        "wipe: ld hl,$5005 / ld b,8 / wipe_row: ld (hl),0 / inc h / djnz wipe_row / ret / \
+         put: ld hl,$5005 / ld b,8 / put_row: ld a,(de) / ld (hl),a / inc de / inc h / djnz put_row / ret / \
+         one: db {} / other: db {}",
+        pictures[0], pictures[1]
+    );
+    Engine { main: &format!("{} / {}", show("one"), show("other")), more: &more, ..ZX }.analyse()
+}
+
+#[test]
+fn an_animation_that_comes_back_to_one_picture_is_no_blink() {
+    let (large, blank) = ("60,126,255,255,255,255,126,60", "0,0,0,0,0,0,0,0");
+    for (frames, is_wiped) in
+        [(1, false), (4, false), (12, false), (1, true), (4, true), (12, true)]
+    {
+        for small in ["0,0,24,60,60,24,0,0", "0,0,0,24,24,0,0,0", "0,126,66,66,66,66,126,0"] {
+            let json = animation([large, small], frames, is_wiped);
+            assert_eq!(json["findings"], json!([]), "{frames} {is_wiped} {small}");
+        }
+        let json = animation([large, blank], frames, is_wiped);
+        assert_ne!(json["findings"], json!([]), "{frames} {is_wiped}");
+    }
+}
+
+#[test]
 fn one_message_that_replaces_another_is_no_flicker() {
     let more = "renew: call erase / delay 24000 / ld hl,draw_row+4 / ld a,(hl) / xor $C3 / ld (hl),a / call draw / ret";
     check_all(
@@ -231,4 +277,15 @@ fn a_room_that_the_firmware_wipes_line_by_line_is_no_flicker() {
                   line: push de / ld hl,100 / call $BBC0 / pop de / push de / ld hl,300 / call $BBF6 / pop de / ret";
     let json = Program::assemble("cpc464", source).json("flicker", &["--no-cure"]);
     assert!(json["verdict"].is_string() && json["verdict"] != "flicker", "{json}");
+}
+
+#[test]
+fn sync_tells_a_pass_that_neither_erases_nor_draws_a_lone_sprite() {
+    let main = "ld hl,clock / ld a,(hl) / and 7 / call nz,erase / ld hl,clock / inc (hl) / ld a,(hl) / \
+                and 7 / call nz,draw / delay 66000";
+    let program =
+        Engine { main, more: "clock: db 3", places: &[(2, 8)], size: (2, 4), ..ZX }.build();
+    let json = program.json("flicker", &["--sync", "main", "--no-cure"]);
+    let rules = json["findings"].as_array().unwrap().iter().map(|it| &it["rule"]);
+    assert!(rules.filter(|&rule| rule != "gap").eq([&json!("left_out")]), "{json}");
 }

@@ -44,6 +44,8 @@ pub const REACH_PIXELS: i16 = 48;
 /// One that is away this many frames is blinking, and one that is away longer than that has gone.
 pub const BLINK_FRAMES: u64 = 3;
 pub const LONGEST_BLINK_FRAMES: u64 = 100;
+/// If one in this many of its bytes still holds something, it has given way to another picture.
+pub const PICTURE_SHARE: usize = 4;
 /// What is erased sooner than this after it was drawn, and is never shown, was scratch space.
 pub const SCRATCH_TICKS: Ticks = 18_000;
 
@@ -61,6 +63,8 @@ pub const ROLE_MAJORITY: u32 = 4;
 /// Those must be one in so many of all: for changes to or from plain values, and for undoings.
 pub const PLAIN_EVIDENCE_SHARE: u32 = 2;
 pub const UNDOING_EVIDENCE_SHARE: u32 = 4;
+/// And for the bytes that a moving sprite newly covers, which are few if it is slow.
+pub const MOVING_EVIDENCE_SHARE: u32 = 32;
 /// Its counts are halved here, so that old habits fade.
 pub const HABIT_CHANGES: u32 = 8192;
 

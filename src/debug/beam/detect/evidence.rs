@@ -2,8 +2,11 @@
 
 use super::roles::{Role, Roles};
 use super::scenes::Scenes;
-use crate::common::{Plane, Ticks};
-use crate::debug::beam::thresholds::{LONGEST_GAP_TICKS, LONGEST_UPDATE_FRAMES};
+use super::strokes::Stroke;
+use crate::common::{Place, Plane, Ticks};
+use crate::debug::beam::thresholds::{
+    BRIEF_TICKS, LONGEST_GAP_TICKS, LONGEST_UPDATE_FRAMES, PICTURE_SHARE,
+};
 use crate::debug::beam::trace::changes::{Change, Changes};
 use crate::debug::beam::trace::pixels::{self, ink_and_paper, shows_bitmap};
 use crate::debug::beam::trace::scan::Sighting;
@@ -45,8 +48,8 @@ impl Evidence<'_> {
     }
 
     /// Whether a whole pass of the main loop left out what was drawn at `drawn_at`, erased by
-    /// `erased` and brought back by `redrawn`: other drawing came round, or the program waited
-    /// without it at a place where it had waited with it.
+    /// `erased` and brought back by `redrawn`: other drawing or its own eraser came round, or the
+    /// program waited without it at a place where it had waited with it.
     pub fn is_left_out(&self, drawn_at: Ticks, erased: &Change, redrawn: &Change) -> bool {
         let with = self.waits.between(drawn_at, erased.time);
         let mut without = self.waits.between(erased.time, redrawn.time);
@@ -55,7 +58,33 @@ impl Evidence<'_> {
             && with.clone().last().is_some_and(|wait| wait.site.is_none());
         let waits_alike =
             without.any(|wait| is_unseen || with.clone().any(|it| it.site == wait.site));
-        erased.comes_round_before(redrawn) || waits_alike && !self.takes_turns(erased, redrawn)
+        let eraser = self.calls.link(erased.writer.path).routine;
+        let is_erased_again = || {
+            redrawn.time > erased.time + BRIEF_TICKS
+                && erased.update == redrawn.update
+                && !self.waits.is_synced(erased.update)
+                && self.scenes.erases_in_vain(eraser, erased.time..redrawn.time)
+        };
+        erased.comes_round_before(redrawn)
+            || is_erased_again()
+            || waits_alike && !self.takes_turns(erased, redrawn)
+    }
+
+    /// The instruction that left another picture where `stroke` erased one, if any did so before
+    /// the program paused.
+    pub fn replacer(&self, stroke: &Stroke) -> Option<Place> {
+        let Stroke { first, last, .. } = stroke;
+        let ids =
+            (0..=last.id.wrapping_sub(first.id)).map(|distance| first.id.wrapping_add(distance));
+        let own = ids.filter_map(|id| self.changes.get(id)).filter(|it| it.writer == first.writer);
+        let (mut count, mut left) = (0, Vec::new());
+        for change in own {
+            let end =
+                self.changes.on_from(change).take_while(|it| it.burst == change.burst).last()?;
+            count += 1;
+            left.extend((!self.roles.leaves_plain(end)).then_some(end.writer.pc));
+        }
+        left.first().copied().filter(|_| left.len() * PICTURE_SHARE >= count)
     }
 
     /// Whether sprites take turns to be erased, waited for and drawn, at one wait for all.

@@ -2,17 +2,18 @@
 //!
 //! A byte that keeps changing between two values does not say which of them is the sprite. Two
 //! things do. An eraser leaves the plain values that fill or tile the screen, and a drawer covers
-//! them. On a busier background, an eraser's work is still what gets undone at once.
+//! them. On a busier background, an eraser's work is still what gets undone at once, or what
+//! puts back the values that a moving sprite had covered.
 
 use rustc_hash::FxHashMap;
 
-use crate::common::{Place, Plane};
+use crate::common::{Place, Plane, Ticks};
 use crate::debug::beam::marks::Writer;
 use crate::debug::beam::thresholds::{
-    BRIEF_TICKS, HABIT_CHANGES, PASSING_RATIO, PLAIN_EVIDENCE_SHARE, PLAIN_SHARE, ROLE_MAJORITY,
-    TILE_RARITY, TILE_SHARE, UNDOING_EVIDENCE_SHARE,
+    BRIEF_TICKS, HABIT_CHANGES, MOVING_EVIDENCE_SHARE, PASSING_RATIO, PLAIN_EVIDENCE_SHARE,
+    PLAIN_SHARE, ROLE_MAJORITY, TILE_RARITY, TILE_SHARE, UNDOING_EVIDENCE_SHARE,
 };
-use crate::debug::beam::trace::changes::{Change, Changes};
+use crate::debug::beam::trace::changes::{Change, Changes, Id};
 use crate::debug::beam::trace::scan::Scan;
 use crate::debug::calls::{Calls, Path};
 
@@ -35,6 +36,8 @@ struct Tally {
     plain: [u32; 2],
     /// Undone at once, and undoing.
     undoing: [u32; 2],
+    /// Putting back what was covered on new ground, and covering that.
+    moving: [u32; 2],
 }
 
 impl Tally {
@@ -45,10 +48,13 @@ impl Tally {
         self.all = add(self.all, more.all);
         self.plain = [0, 1].map(|side| add(self.plain[side], more.plain[side]));
         self.undoing = [0, 1].map(|side| add(self.undoing[side], more.undoing[side]));
+        self.moving = [0, 1].map(|side| add(self.moving[side], more.moving[side]));
     }
 
     fn role(&self) -> Option<Role> {
-        self.role_by_values().or_else(|| self.majority(self.undoing, UNDOING_EVIDENCE_SHARE))
+        self.role_by_values()
+            .or_else(|| self.majority(self.undoing, UNDOING_EVIDENCE_SHARE))
+            .or_else(|| self.majority(self.moving, MOVING_EVIDENCE_SHARE))
     }
 
     fn role_by_values(&self) -> Option<Role> {
@@ -72,6 +78,9 @@ struct Habits {
     fresh: Tally,
     is_listed: bool,
     role: Option<Role>,
+    /// The first changes of its last two runs, and the time of its last change.
+    runs: [Id; 2],
+    latest: Ticks,
 }
 
 #[derive(Clone)]
@@ -142,7 +151,19 @@ impl Roles {
         });
         let role = self.by_values(change);
         let plain = [Role::Eraser, Role::Drawer].map(|side| u32::from(role == side));
-        self.count(change.writer, Tally { all: 1, plain, undoing: [0, undone.is_some().into()] });
+        let undoing = [0, undone.is_some().into()];
+        self.count(change.writer, Tally { all: 1, plain, undoing, ..Tally::default() });
+        let habits = &mut self.by_path[change.writer.path.index()];
+        if change.time > std::mem::replace(&mut habits.latest, change.time) + BRIEF_TICKS {
+            habits.runs = [habits.runs[1], change.id];
+        }
+        if role == Role::Unknown
+            && let Some(last) = by_another.filter(|last| last.old == change.new)
+            && self.is_on_new_ground(last, changes)
+        {
+            self.count(change.writer, Tally { moving: [1, 0], ..Tally::default() });
+            self.count(last.writer, Tally { moving: [0, 1], ..Tally::default() });
+        }
         if let Some(last) = undone {
             self.count(last.writer, Tally { undoing: [1, 0], ..Tally::default() });
         }
@@ -153,6 +174,28 @@ impl Roles {
         {
             self.count(last.writer, Tally { plain: [0, 1], ..Tally::default() });
         }
+    }
+
+    /// Whether its writer left the byte alone in the run before, and so did all others since.
+    fn is_on_new_ground(&self, change: &Change, changes: &Changes) -> bool {
+        let [earlier, latest] =
+            self.by_path[change.writer.path.index()].runs.map(|id| changes.get(id));
+        earlier.zip(latest).is_some_and(|(earlier, latest)| {
+            latest.time <= change.time
+                && changes.before(change).is_none_or(|it| it.time < earlier.time)
+        })
+    }
+
+    /// Whether much of a routine's work is undone at once, as it is if it erases by XOR.
+    pub fn is_often_undone(&self, routine: Place) -> bool {
+        self.by_routine
+            .get(&routine)
+            .is_some_and(|it| it.undoing[0] * UNDOING_EVIDENCE_SHARE >= it.all)
+    }
+
+    /// Whether a change leaves one of the values that fill or tile the screen.
+    pub fn leaves_plain(&self, change: &Change) -> bool {
+        self.commonness[usize::from(change.is_attribute)][usize::from(change.new)].1 > 0
     }
 
     #[inline]

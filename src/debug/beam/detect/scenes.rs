@@ -7,8 +7,8 @@ use std::ops::Range;
 use crate::common::{Place, Ticks};
 use crate::debug::beam::marks::{Kind, Mark};
 use crate::debug::beam::thresholds::{
-    LATEST_REWIPE_FRAMES, QUICKEST_SCENE_FRAMES, SLOWEST_SCENE_FRAMES, SOONEST_REWIPE_FRAMES,
-    WIPE_BYTES_A_FRAME, WIPE_SHARE,
+    BRIEF_TICKS, LATEST_REWIPE_FRAMES, QUICKEST_SCENE_FRAMES, SLOWEST_SCENE_FRAMES,
+    SOONEST_REWIPE_FRAMES, WIPE_BYTES_A_FRAME, WIPE_SHARE,
 };
 use crate::debug::beam::trace::changes::Store;
 use crate::debug::beam::trace::scan::{ByteSet, Scan};
@@ -24,6 +24,7 @@ struct Sweep {
     frame: u64,
     by: (Place, bool),
     stores: u32,
+    has_changed: bool,
     bytes: ByteSet,
     time: Range<Ticks>,
 }
@@ -41,6 +42,8 @@ pub struct Scenes {
     sweeps: VecDeque<Sweep>,
     current: usize,
     wipes: VecDeque<Wipe>,
+    /// The frames and times at which a routine started anew, and found nothing to change.
+    vain_sweeps: VecDeque<(u64, Ticks, Place)>,
     wipe_frames: u64,
     start: u64,
     frame_ticks: Ticks,
@@ -48,8 +51,8 @@ pub struct Scenes {
 
 impl Scenes {
     pub fn new(start: u64, frame_ticks: Ticks) -> Self {
-        let (sweeps, wipes) = Default::default();
-        Self { sweeps, current: 0, wipes, wipe_frames: 0, start, frame_ticks }
+        let (sweeps, wipes, vain_sweeps) = Default::default();
+        Self { sweeps, current: 0, wipes, vain_sweeps, wipe_frames: 0, start, frame_ticks }
     }
 
     #[inline]
@@ -63,6 +66,7 @@ impl Scenes {
                     frame,
                     by,
                     stores: 0,
+                    has_changed: false,
                     bytes: ByteSet::default(),
                     time,
                 });
@@ -71,6 +75,7 @@ impl Scenes {
         }
         let sweep = &mut self.sweeps[self.current];
         sweep.bytes.insert(store.offset);
+        sweep.has_changed |= store.old != store.new;
         (sweep.stores, sweep.time.end) = (sweep.stores + 1, store.time);
     }
 
@@ -83,6 +88,11 @@ impl Scenes {
         for latest in self.sweeps.iter().filter(|sweep| sweep.frame == frame) {
             let share = if latest.by.1 { pixel_bytes / 8 } else { pixel_bytes } / WIPE_SHARE;
             let sweeps = || self.sweeps.iter().filter(|sweep| sweep.by == latest.by);
+            let goes_on =
+                |it: &Sweep| it.frame < frame && it.time.end + BRIEF_TICKS > latest.time.start;
+            if !latest.has_changed && !sweeps().any(goes_on) {
+                self.vain_sweeps.push_back((frame, latest.time.start, latest.by.0));
+            }
             if sweeps().map(|sweep| sweep.stores).sum::<u32>() < share {
                 continue;
             }
@@ -98,12 +108,19 @@ impl Scenes {
         }
         let is_stale = |sweep: &mut Sweep| sweep.frame + self.wipe_frames <= frame + 1;
         while self.sweeps.pop_front_if(is_stale).is_some() {}
+        let oldest = frame.saturating_sub(MEMORY_FRAMES);
+        while self.vain_sweeps.pop_front_if(|(frame, ..)| *frame < oldest).is_some() {}
         while self.wipes.pop_front_if(|wipe| wipe.frame + MEMORY_FRAMES < frame).is_some() {}
     }
 
     /// Whether this routine was wiping the pixels at that time.
     pub fn is_wiping(&self, routine: Place, time: Ticks) -> bool {
         self.wipes.iter().any(|it| it.by == Some((routine, false)) && it.time.contains(&time))
+    }
+
+    /// Whether this routine ran again within `time`, with nothing left to erase.
+    pub fn erases_in_vain(&self, routine: Place, time: Range<Ticks>) -> bool {
+        self.vain_sweeps.iter().any(|(_, start, by)| *by == routine && time.contains(start))
     }
 
     /// Drops the marks that a change of scene accounts for.

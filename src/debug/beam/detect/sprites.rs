@@ -8,17 +8,18 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evidence::Evidence;
 use super::roles::Role;
 use super::strokes::Stroke;
-use crate::common::Ticks;
+use crate::common::{Place, Ticks};
 use crate::debug::beam::marks::{Kind, Mark, Rule};
 use crate::debug::beam::thresholds::{
     BLINK_FRAMES, LIKENESS_PERCENT, LONGEST_BLINK_FRAMES, LONGEST_UPDATE_FRAMES, REACH_PIXELS,
     SCRATCH_TICKS,
 };
+use crate::debug::beam::trace::changes::Id;
 use crate::debug::calls::Path;
 
 /// Past this many erasings or drawings, the oldest is forgotten.
@@ -61,6 +62,8 @@ pub struct Sprites {
     /// The erasings that no drawing has answered, and the latest drawings.
     erased: VecDeque<Stroke>,
     drawn: VecDeque<Stroke>,
+    /// For the erasings that left another picture, by their first changes: what stored that.
+    replacers: FxHashMap<Id, Place>,
     /// The drawers whose sprites the beam has been seen to show.
     drawers: FxHashSet<Path>,
     /// The latest stroke, if it was of a slow wipe. That takes a byte a pixel at a time, and so seems
@@ -71,8 +74,8 @@ pub struct Sprites {
 
 impl Sprites {
     pub fn new(stretch: i16) -> Self {
-        let (erased, drawn, drawers) = Default::default();
-        Self { erased, drawn, drawers, wipe: None, stretch }
+        let (erased, drawn, replacers, drawers) = Default::default();
+        Self { erased, drawn, replacers, drawers, wipe: None, stretch }
     }
 
     /// Takes in the next stroke, and gives the absence that it ends.
@@ -87,6 +90,8 @@ impl Sprites {
         }
         if stroke.role == Role::Eraser {
             if !self.is_scratch(&stroke) && !self.has_moved(&stroke) {
+                self.replacers.retain(|id, _| self.erased.iter().any(|it| it.first.id == *id));
+                self.replacers.extend(evidence.replacer(&stroke).map(|pc| (stroke.first.id, pc)));
                 keep(&mut self.erased, stroke);
             }
             return None;
@@ -175,6 +180,15 @@ impl Sprites {
         } else {
             Rule::Jump
         };
+        // An animation: in the meantime, the code that draws it had put something else there.
+        let is_replaced = self.replacers.get(&erased.first.id) == Some(&drawer.pc)
+            && !evidence.roles.is_often_undone(evidence.calls.link(drawer.path).routine);
+        if is_replaced
+            && erased.bounds == drawn.bounds
+            && !matches!(rule, Rule::MissingSprite | Rule::Jump)
+        {
+            return None;
+        }
         let is_same = overlaps && drawn.restores(erased);
         let stays = evidence.changes.get(drawn.last.id).and_then(|it| evidence.changes.after(it));
         let marks = erased.erased.iter().map(|&(mark, value)| Mark {
