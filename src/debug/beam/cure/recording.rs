@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::patch::{HOOK_BYTES, Hook, callee};
-use super::survey::{Sites, only_waits};
-use crate::common::{BANK_BYTES, Flow, Interests, Place, Ticks, Verdict};
+use super::survey::{Sites, head_of_wait, only_waits};
+use crate::common::{BANK_BYTES, Flow, Focus, Interests, Place, Ticks, Verdict};
 use crate::debug::activity::{Activity, Progress, Tool};
 use crate::debug::beam::detect::analyser::{Analyser, LAG_FRAMES};
 use crate::debug::beam::findings::blame;
@@ -127,8 +128,7 @@ impl Recording {
         sites: &Sites,
         main_loop: Option<Place>,
     ) -> Self {
-        let main_loop = main_loop.map(PassStarts::at);
-        let recorder = Recorder { origin, sites, main_loop, notes: Notes::default() };
+        let recorder = Recorder::new(origin, sites, main_loop);
         let mut analyser = Analyser::beside(recorder, &mut machine, sync);
         analyser.tool.0.keep_gaps();
         let (start, stretch) = (machine.frame_start(), machine.spec().line_repeat);
@@ -252,6 +252,7 @@ struct Recorder<'a> {
     origin: &'a Machine,
     sites: &'a Sites,
     main_loop: Option<PassStarts>,
+    focus: Arc<Focus>,
     notes: Notes,
 }
 
@@ -269,8 +270,19 @@ struct Notes {
     in_handler: bool,
 }
 
-impl Recorder<'_> {
-    fn paused(&mut self, is_halt: bool, Activity { calls, idle }: &Activity) {
+impl<'a> Recorder<'a> {
+    fn new(origin: &'a Machine, sites: &'a Sites, main_loop: Option<Place>) -> Self {
+        let main_loop = main_loop.map(PassStarts::at);
+        let mut focus = main_loop.as_ref().map(PassStarts::focus).unwrap_or_default();
+        // An instruction that does not jump is heard of as it arrives at the next.
+        for site in sites.keys() {
+            let next = instruction_at(origin, site.place).next();
+            Arc::make_mut(&mut focus).set(next, Interests::EVERY_STEP);
+        }
+        Self { origin, sites, main_loop, focus, notes: Notes::default() }
+    }
+
+    fn paused(&mut self, flow: Flow, Activity { calls, idle }: &Activity) {
         let span = idle.latest();
         if let Some(last) = self.notes.pauses.last_mut().filter(|it| it.time.start == span.start) {
             return last.time.end = span.end;
@@ -279,11 +291,15 @@ impl Recorder<'_> {
         let routine = callee(&instruction_at(self.origin, site)).map(Place::at);
         let is_all_waiting = self.sites.contains_key(&Hook::before(site))
             && routine.is_some_and(|routine| only_waits(self.origin, routine));
+        let is_halt = flow == Flow::Halted;
         let halt = (is_halt && !span.pc.bank.is_rom()).then_some(span.pc);
         let removal = is_all_waiting.then_some(site).or(halt);
+        // A wait that is skipped straight after an interrupt is heard of at its `IN`. Under that
+        // name it would be a wait of its own, which a forecast lets slip by a frame.
+        let head = (flow == Flow::Polled).then(|| head_of_wait(self.origin, span.pc)).flatten();
         self.notes.pauses.push(Pause {
             time: span.start..span.end,
-            place: span.pc,
+            place: head.unwrap_or(span.pc),
             is_halt,
             removal,
         });
@@ -291,15 +307,14 @@ impl Recorder<'_> {
 }
 
 impl Tool for Recorder<'_> {
-    /// A focus would be quicker, but skipped passes of the program's waits mislead the forecasts.
-    fn interests(&self) -> Interests {
-        Interests::STRAIGHT
+    fn focus(&self) -> Option<Arc<Focus>> {
+        Some(self.focus.clone())
     }
 
     fn stepped(&mut self, progress: Progress, activity: &Activity) -> Verdict {
         let Progress { step, registers, path_before, depth_before, idled, .. } = progress;
         if idled.is_some() {
-            self.paused(step.flow == Flow::Halted, activity);
+            self.paused(step.flow, activity);
         }
         let (notes, path) = (&mut self.notes, activity.calls.path());
         let mut visit = |hook: Hook, time: Ticks, depth: usize| {
@@ -308,7 +323,7 @@ impl Tool for Recorder<'_> {
                 notes.depths.insert(hook, depth);
             }
         };
-        if !matches!(step.flow, Flow::Interrupt | Flow::Halted) {
+        if !matches!(step.flow, Flow::Interrupt | Flow::Halted | Flow::Polled) {
             visit(Hook::before(step.pc), step.start, depth_before);
         }
         if step.flow == Flow::Return && activity.calls.link(path_before).entry != Entry::Interrupt {

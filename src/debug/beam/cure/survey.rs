@@ -91,6 +91,15 @@ pub fn only_waits(machine: &Machine, mut place: Place) -> bool {
     false
 }
 
+/// Where the short loop that holds `place` comes round to.
+pub fn head_of_wait(machine: &Machine, place: Place) -> Option<Place> {
+    let at = |address| instruction_at(machine, Place { address, ..place });
+    let ahead = std::iter::successors(Some(at(place.address)), |it| Some(at(it.next())));
+    let jumps = ahead.take(LONGEST_WAIT).filter(|it| matches!(it.mnemonic, "jr" | "jp"));
+    let address = jumps.filter_map(|it| it.reference()).find(|&it| it <= place.address)?;
+    Some(Place { address, ..place })
+}
+
 struct Watcher {
     /// By bank, and place in it.
     bytes: Vec<Byte>,
