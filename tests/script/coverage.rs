@@ -71,6 +71,15 @@ fn the_passes_of_a_waiting_loop_count_though_they_are_skipped() {
 }
 
 #[test]
+fn a_function_that_starts_with_a_loop_counts_once_for_each_call() {
+    let folder = Folder::new();
+    let source = " org $8000\nidle: jr idle\ngo: ld b,5\n call spin\n ret\nspin: inc c\n djnz spin\n ret\n end idle";
+    folder.assemble("game.tap", source);
+    folder.write("a.play", "load game.tap\nwait pc idle\ncall go\ncall go");
+    assert_eq!(records(&folder, &[], "FNDA:"), ["2,go", "2,spin"]);
+}
+
+#[test]
 fn the_shards_counts_add_up_to_the_whole() {
     let folder = two_tests();
     let counts = |options: &[&str]| -> Vec<u64> {

@@ -45,12 +45,7 @@ impl Report {
         let layers: Vec<_> = layers.map(|it| Layer::new(it, symbols, &written, loaded)).collect();
         let counts = Counts::of(&layers, blocks, [code, loaded]);
         self.add_lines(&layers, &counts);
-        let routines = routines(symbols, &layers, &counts);
-        let compiled = layers.iter().zip(&counts).flat_map(|(layer, counts)| {
-            let functions = layer.source.functions().iter();
-            functions.map(|it| (&*it.name, &it.line, counts.runs(it.place.address)))
-        });
-        for (name, line, runs) in compiled.chain(routines) {
+        for (name, line, runs) in routines(symbols, &layers, &counts) {
             if let Some(file) = self.file_of(line) {
                 file.add_function(name.into(), (line.number, runs));
             }

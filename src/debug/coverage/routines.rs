@@ -1,14 +1,15 @@
-//! Which labels of an assembly source count as functions.
+//! A program's functions, which in assembly are some of its labels.
 
 use rustc_hash::FxHashSet;
 
 use super::counts::Counts;
-use super::decoding::falls_through;
+use super::decoding::{falls_through, transfers};
 use super::ownership::Layer;
 use crate::debug::symbols::{Language, SourceLine, Span, Symbol, Symbols};
 use crate::z80::disassemble::Instruction;
 
-/// Those that are called, or that only a jump from afar can reach, and how often each was entered.
+/// Each with how often it was entered. A label is one if it is called, or if only a jump from afar
+/// can reach it.
 pub fn routines<'a>(
     symbols: &'a Symbols,
     layers: &'a [Layer],
@@ -22,7 +23,9 @@ pub fn routines<'a>(
     };
     let (called, nearby) = (targets(&["call"]), targets(&["jr", "djnz"]));
     let mut found = Vec::new();
-    for (Layer { source, .. }, counts) in layers.iter().zip(counts) {
+    for (layer @ Layer { source, .. }, counts) in layers.iter().zip(counts) {
+        let mut starts: Vec<_> =
+            source.functions().iter().map(|it| (it.place.address, &*it.name, &it.line)).collect();
         for (index, span) in source.spans().iter().enumerate() {
             let (Span { place, line, .. }, before) = (span, index.checked_sub(1));
             let last = before.and_then(|before| counts.instructions[before].last());
@@ -43,7 +46,17 @@ pub fn routines<'a>(
                 symbols.at_or_below(*place).take_while(|it| it.address() == place.address);
             let label = labels.find(|label| !is_overlaid() || is_defined_for(label, line, earlier));
             let label = label.filter(|label| !label.is_generated());
-            found.extend(label.map(|label| (&*label.name, line, counts.runs(place.address))));
+            starts.extend(label.map(|label| (place.address, &*label.name, line)));
+        }
+        starts.sort_by_key(|&(address, ..)| address);
+        for (index, &(address, name, line)) in starts.iter().enumerate() {
+            let end = starts.get(index + 1).map_or(usize::MAX, |next| next.0.into());
+            let own = counts.instructions[layer.among(&(address.into()..end))].iter().flatten();
+            let loops =
+                own.filter(|it| transfers(it) && !it.is_call() && it.reference() == Some(address));
+            let (runs, repeats) =
+                (counts.runs(address), loops.map(|it| counts.jumps(it.address)).sum());
+            found.push((name, line, runs.saturating_sub(repeats).max(runs.min(1))));
         }
     }
     found
