@@ -2,11 +2,8 @@
 
 use super::roles::{Role, Roles};
 use super::scenes::Scenes;
-use super::strokes::Stroke;
-use crate::common::{Place, Plane, Ticks};
-use crate::debug::beam::thresholds::{
-    BRIEF_TICKS, LONGEST_GAP_TICKS, LONGEST_UPDATE_FRAMES, PICTURE_SHARE,
-};
+use crate::common::{Plane, Ticks};
+use crate::debug::beam::thresholds::{BRIEF_TICKS, LONGEST_GAP_TICKS, LONGEST_UPDATE_FRAMES};
 use crate::debug::beam::trace::changes::{Change, Changes};
 use crate::debug::beam::trace::pixels::{self, ink_and_paper, shows_bitmap};
 use crate::debug::beam::trace::scan::Sighting;
@@ -68,23 +65,6 @@ impl Evidence<'_> {
         erased.comes_round_before(redrawn)
             || is_erased_again()
             || waits_alike && !self.takes_turns(erased, redrawn)
-    }
-
-    /// The instruction that left another picture where `stroke` erased one, if any did so before
-    /// the program paused.
-    pub fn replacer(&self, stroke: &Stroke) -> Option<Place> {
-        let Stroke { first, last, .. } = stroke;
-        let ids =
-            (0..=last.id.wrapping_sub(first.id)).map(|distance| first.id.wrapping_add(distance));
-        let own = ids.filter_map(|id| self.changes.get(id)).filter(|it| it.writer == first.writer);
-        let (mut count, mut left) = (0, Vec::new());
-        for change in own {
-            let end =
-                self.changes.on_from(change).take_while(|it| it.burst == change.burst).last()?;
-            count += 1;
-            left.extend((!self.roles.leaves_plain(end)).then_some(end.writer.pc));
-        }
-        left.first().copied().filter(|_| left.len() * PICTURE_SHARE >= count)
     }
 
     /// Whether sprites take turns to be erased, waited for and drawn, at one wait for all.

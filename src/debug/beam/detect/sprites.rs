@@ -16,8 +16,8 @@ use super::strokes::Stroke;
 use crate::common::{Place, Ticks};
 use crate::debug::beam::marks::{Kind, Mark, Rule};
 use crate::debug::beam::thresholds::{
-    BLINK_FRAMES, LIKENESS_PERCENT, LONGEST_BLINK_FRAMES, LONGEST_UPDATE_FRAMES, REACH_PIXELS,
-    SCRATCH_TICKS,
+    BLINK_FRAMES, LIKENESS_PERCENT, LONGEST_BLINK_FRAMES, LONGEST_UPDATE_FRAMES, PICTURE_SHARE,
+    REACH_PIXELS, SCRATCH_TICKS,
 };
 use crate::debug::beam::trace::changes::Id;
 use crate::debug::calls::Path;
@@ -91,7 +91,7 @@ impl Sprites {
         if stroke.role == Role::Eraser {
             if !self.is_scratch(&stroke) && !self.has_moved(&stroke) {
                 self.replacers.retain(|id, _| self.erased.iter().any(|it| it.first.id == *id));
-                self.replacers.extend(evidence.replacer(&stroke).map(|pc| (stroke.first.id, pc)));
+                self.replacers.extend(replacer(&stroke, evidence).map(|pc| (stroke.first.id, pc)));
                 keep(&mut self.erased, stroke);
             }
             return None;
@@ -210,4 +210,19 @@ impl Sprites {
             time,
         })
     }
+}
+
+/// The instruction that left another picture where `stroke` erased one, if any did so before
+/// the program paused.
+fn replacer(stroke: &Stroke, Evidence { changes, roles, .. }: &Evidence) -> Option<Place> {
+    let Stroke { first, last, .. } = stroke;
+    let ids = (0..=last.id.wrapping_sub(first.id)).map(|distance| first.id.wrapping_add(distance));
+    let own = ids.filter_map(|id| changes.get(id)).filter(|it| it.writer == first.writer);
+    let (mut count, mut left) = (0, Vec::new());
+    for change in own {
+        let end = changes.on_from(change).take_while(|it| it.burst == change.burst).last()?;
+        count += 1;
+        left.extend((!roles.leaves_plain(end)).then_some(end.writer.pc));
+    }
+    left.first().copied().filter(|_| left.len() * PICTURE_SHARE >= count)
 }

@@ -4,8 +4,10 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::CVariables;
+use super::function::Function;
 use super::types::{Member, Struct, Type};
-use super::{Block, CVariables, Function, Storage, Variable};
+use super::variable::{Block, Storage, Variable};
 use crate::common::{Place, Register};
 use crate::debug::symbols::build::Build;
 use crate::debug::symbols::formats::{self, Format, sdcc, z88dk};

@@ -9,17 +9,10 @@ use super::effects::{Slot, registers};
 use super::lifetime::Lifetime;
 use super::mentions::Mentions;
 use super::types::{Struct, Type};
-use super::{Storage, Variable};
+use super::variable::{Block, Storage, Variable};
 use crate::common::Place;
 use crate::debug::scope::Scope;
 use crate::debug::symbols::SourceFile;
-
-/// A pair of braces: how deep it is, and its number in the order that they open.
-#[derive(Clone, Copy, Default)]
-pub struct Block {
-    pub level: u32,
-    pub number: u32,
-}
 
 pub struct Function {
     pub entry: Place,

@@ -9,19 +9,19 @@ mod lifetime;
 mod mentions;
 mod types;
 mod value;
+mod variable;
 
-use std::sync::{Arc, OnceLock};
-
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 pub use frame::StackFrame;
 pub use value::CValue;
 
-use crate::common::{Bank, Place, Register};
+use crate::common::{Bank, Place};
 use crate::debug::scope::Scope;
-use function::{Block, Function};
-use types::{Struct, Type};
+use function::Function;
+use types::Struct;
 use value::Location;
+use variable::{Storage, Variable};
 
 #[derive(Default)]
 pub struct CVariables {
@@ -29,23 +29,6 @@ pub struct CVariables {
     /// Those outside any function, in the order of their declarations.
     globals: Vec<Variable>,
     functions: Vec<Function>,
-}
-
-struct Variable {
-    name: String,
-    kind: Type,
-    storage: Storage,
-    /// The module that a static belongs to.
-    module: Option<String>,
-    block: Block,
-    /// Of a local: the addresses at which it is in its storage, if that is not all of them.
-    lifetime: OnceLock<Option<FxHashSet<u16>>>,
-}
-
-enum Storage {
-    Fixed(Place),
-    Stack(i16),
-    Registers(Arc<[Register]>),
 }
 
 impl CVariables {
@@ -147,14 +130,5 @@ impl CVariables {
         };
         let (name, kind) = (variable.name.clone(), variable.kind.clone());
         CValue { name, kind, location, structs: self.structs.clone() }
-    }
-}
-
-impl Variable {
-    /// Such as `sloc0`, `__1310720002` and `__str_0`.
-    fn is_generated(&self) -> bool {
-        let is_spill =
-            self.name.strip_prefix("sloc").is_some_and(|rest| rest.parse::<u32>().is_ok());
-        is_spill || self.name.starts_with("__")
     }
 }
