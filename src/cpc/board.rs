@@ -2,9 +2,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::memory::Memory;
+use super::memory::{Memory, PAGE_BYTES};
 use super::ppi::Ppi;
-use super::schedule::{BLOCK_BYTES, INTERRUPT_SEEN_TICKS, Schedule, VIDEO_BLOCKS};
+use super::schedule::{BLOCK_BYTES, INTERRUPT_SEEN_TICKS, Schedule};
 use super::video::{Feed, TICKS_PER_MICROSECOND, Video};
 use crate::chips::Ay;
 use crate::chips::fdc::Fdc;
@@ -99,13 +99,6 @@ impl Board {
         self.schedule.forecast = None;
     }
 
-    /// For when the CRTC has been written, or the frame's clock has gone back.
-    pub fn forget_fetch_times(&mut self) {
-        if std::mem::take(&mut self.schedule.has_safe_blocks) {
-            self.schedule.safe_until[..VIDEO_BLOCKS].fill(0);
-        }
-    }
-
     pub fn next_event(&self) -> u32 {
         self.schedule.next_event
     }
@@ -128,14 +121,17 @@ impl Board {
         if !self.fast_forward {
             return self.refresh(now, output);
         }
-        let microsecond = self.microsecond(now);
+        let (microsecond, block) = (self.microsecond(now), usize::from(offset) / BLOCK_BYTES);
+        let page = offset / PAGE_BYTES as u16;
+        let is_asked = std::mem::replace(&mut self.schedule.asked_pages[usize::from(page)], true);
+        if !is_asked && !self.video.crtc.may_ever_show(page) {
+            return self.schedule.hide_page(page);
+        }
         let forecast = self.schedule.forecast.get_or_insert_with(|| self.video.forecast());
-        let block = usize::from(offset) / BLOCK_BYTES;
         let block_fetch = forecast.first_fetch((block * BLOCK_BYTES) as u16, BLOCK_BYTES as u16);
         if microsecond <= block_fetch {
             self.schedule.safe_until[block] =
                 self.clock_time((block_fetch + 1) * TICKS_PER_MICROSECOND);
-            self.schedule.has_safe_blocks = true;
         } else if microsecond > forecast.first_fetch(offset & !1, 2) {
             self.refresh(now, output);
         }

@@ -84,8 +84,8 @@ impl Cpc {
             ("B", hex(ppi.driven(Port::B).unwrap_or(self.board.port_b_pins()))),
             ("C", hex(ppi.latches[2])),
             ("control", hex(ppi.control)),
-            ("keyboard row", ppi.keyboard_row().to_string()),
-            ("tape motor", on_or_off(ppi.motor_is_on())),
+            ("keyboard row", ppi.outputs().keyboard_row().to_string()),
+            ("tape motor", on_or_off(ppi.outputs().motor_is_on())),
         ];
         Chip::new("PPI", fields, Vec::new())
     }

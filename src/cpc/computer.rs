@@ -128,8 +128,8 @@ impl Hardware for Cpc {
         self.cpu.reset();
         board.memory.set_paging(Paging::AT_RESET);
         board.video.reset();
-        board.forget_fetch_times();
-        board.set_ppi(self.now, Ppi::AT_RESET, &mut output.mixer);
+        board.schedule.forget_fetch_times();
+        board.change_ppi(self.now, |ppi| *ppi = Ppi::AT_RESET, &mut output.mixer);
         board.ay.reset(self.now, &mut output.mixer);
         if let Some(fdc) = &mut board.fdc {
             fdc.reset(time);
@@ -146,7 +146,7 @@ impl Hardware for Cpc {
     }
 
     fn is_listening(&self) -> bool {
-        self.board.ppi.motor_is_on()
+        self.board.ppi.outputs().motor_is_on()
     }
 
     fn fdc(&self) -> Option<&Fdc> {

@@ -48,7 +48,7 @@ impl Cpc {
         output.mixer.end_frame(length);
         board.frame += 1;
         board.frame_start += Ticks::from(length);
-        board.forget_fetch_times();
+        board.schedule.begin_frame();
         self.now -= length;
     }
 }

@@ -39,7 +39,6 @@ const LINKS: u8 = 0x5E;
 const VSYNC: u8 = 0x01;
 const NO_EXPANSION: u8 = 0x20;
 const TAPE_IN: u8 = 0x80;
-const TAPE_OUT: u8 = 0x20;
 
 const AY_KEYBOARD_REGISTER: u8 = 14;
 const TAPE_LEVEL: i32 = 1_000;
@@ -49,7 +48,12 @@ fn function(port: u16) -> usize {
 }
 
 fn ppi_port(port: u16) -> Port {
-    [Port::A, Port::B, Port::C, Port::Control][function(port)]
+    match function(port) {
+        0 => Port::A,
+        1 => Port::B,
+        2 => Port::C,
+        _ => Port::Control,
+    }
 }
 
 /// A write reaches its chip in the microsecond in which IORQ falls, a T-state into the cycle that
@@ -104,9 +108,7 @@ impl Board {
             self.memory.set_paging(Paging { upper_rom: value, ..self.memory.paging() });
         }
         if port & NOT_PPI == 0 {
-            let mut ppi = self.ppi;
-            ppi.write(ppi_port(port), value);
-            self.set_ppi(now, ppi, &mut output.mixer);
+            self.change_ppi(now, |ppi| ppi.write(ppi_port(port), value), &mut output.mixer);
         }
         let time = self.ticks(now);
         if port & NOT_DISC == 0
@@ -128,7 +130,7 @@ impl Board {
                 let sooner = self.video.crtc.takes_write_sooner(arrival);
                 self.catch_up(if sooner { start } else { write_time(start) }, output);
                 self.video.write_crtc(value, arrival);
-                self.forget_fetch_times();
+                self.schedule.forget_fetch_times();
                 self.look_ahead();
             }
             1 => {}
@@ -174,7 +176,7 @@ impl Board {
         match self.ppi.driven(port) {
             Some(value) => value,
             None if port == Port::A => {
-                if self.ppi.ay_function() == AyFunction::Read
+                if self.ppi.outputs().ay_function() == AyFunction::Read
                     && self.ay.selected() == AY_KEYBOARD_REGISTER
                 {
                     self.keys_read_frame = Some(self.frame);
@@ -198,32 +200,34 @@ impl Board {
         LINKS
             | bit(self.video.crtc.vsync() || self.video.crtc.vsync_lingers(), VSYNC)
             | bit(self.fdc.is_none(), NO_EXPANSION)
-            | bit(self.ppi.motor_is_on() && !self.deck.level(), TAPE_IN)
+            | bit(self.ppi.outputs().motor_is_on() && !self.deck.level(), TAPE_IN)
     }
 
     fn port_a_pins(&self) -> u8 {
-        if self.ppi.ay_function() != AyFunction::Read {
+        if self.ppi.outputs().ay_function() != AyFunction::Read {
             return IDLE_BUS;
         }
-        self.ay.read(read_row(self.keys, self.ppi.keyboard_row()))
+        self.ay.read(read_row(self.keys, self.ppi.outputs().keyboard_row()))
     }
 
     /// Acts on those of the PPI's outputs that change.
     #[inline]
-    pub fn set_ppi(&mut self, now: u32, ppi: Ppi, mixer: &mut Mixer) {
-        let before = std::mem::replace(&mut self.ppi, ppi);
-        match ppi.ay_function() {
+    pub fn change_ppi(&mut self, now: u32, change: impl FnOnce(&mut Ppi), mixer: &mut Mixer) {
+        let before = self.ppi.outputs();
+        change(&mut self.ppi);
+        let after = self.ppi.outputs();
+        match after.ay_function() {
             function if function == before.ay_function() => {}
             AyFunction::Select(register) => self.ay.select(register),
             AyFunction::Write(value) => self.ay.write(now, value, mixer),
             AyFunction::Idle | AyFunction::Read => {}
         }
-        if ppi.motor_is_on() != before.motor_is_on() {
+        if after.motor_is_on() != before.motor_is_on() {
             self.advance_deck(now, mixer);
-            self.deck.set_motor(self.ticks(now), ppi.motor_is_on());
+            self.deck.set_motor(self.ticks(now), after.motor_is_on());
         }
-        if ppi.motor_is_on() && (ppi.latches[2] ^ before.latches[2]) & TAPE_OUT != 0 {
-            self.deck.record(self.ticks(now), ppi.latches[2] & TAPE_OUT != 0);
+        if after.motor_is_on() && after.tape_level() != before.tape_level() {
+            self.deck.record(self.ticks(now), after.tape_level());
         }
     }
 

@@ -15,6 +15,7 @@ const LOWER_C_IS_INPUT: u8 = 0x01;
 /// Where the board leaves port C's lines when the chip does not drive them.
 const C_UNDRIVEN: u8 = 0x2F;
 const MOTOR: u8 = 0x10;
+const TAPE_OUT: u8 = 0x20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Port {
@@ -95,22 +96,40 @@ impl Ppi {
     }
 
     #[inline]
-    pub fn ay_function(&self) -> AyFunction {
-        let data = self.driven(Port::A).unwrap_or(0xFF);
-        match self.port_c() >> 6 {
+    pub fn outputs(&self) -> Outputs {
+        Outputs { a: self.driven(Port::A).unwrap_or(0xFF), c: self.port_c() }
+    }
+}
+
+/// The lines that the chip drives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Outputs {
+    a: u8,
+    c: u8,
+}
+
+impl Outputs {
+    #[inline]
+    pub fn ay_function(self) -> AyFunction {
+        match self.c >> 6 {
             0 => AyFunction::Idle,
             1 => AyFunction::Read,
-            2 => AyFunction::Write(data),
-            _ => AyFunction::Select(data),
+            2 => AyFunction::Write(self.a),
+            _ => AyFunction::Select(self.a),
         }
     }
 
     #[inline]
-    pub fn motor_is_on(&self) -> bool {
-        self.port_c() & MOTOR != 0
+    pub fn tape_level(self) -> bool {
+        self.c & TAPE_OUT != 0
     }
 
-    pub fn keyboard_row(&self) -> u8 {
-        self.port_c() & 0x0F
+    #[inline]
+    pub fn motor_is_on(self) -> bool {
+        self.c & MOTOR != 0
+    }
+
+    pub fn keyboard_row(self) -> u8 {
+        self.c & 0x0F
     }
 }

@@ -28,6 +28,7 @@ impl Cpc {
         let (upper_rom, banking) = (snapshot.upper_rom, snapshot.ram_config);
         board.memory.set_paging(Paging { roms, upper_rom, banking });
 
+        board.schedule.forget_fetch_times();
         let counters = snapshot.counters.unwrap_or_default();
         let registers = Registers::new(std::array::from_fn(|index| snapshot.crtc_registers[index]));
         let mut crtc = Crtc::resume(self.config.crtc, registers, crtc_counters(counters.crtc));
@@ -51,7 +52,7 @@ impl Cpc {
 
         let latches = [snapshot.ppi_a, snapshot.ppi_b, snapshot.ppi_c];
         board.ppi = Ppi::resume(latches, snapshot.ppi_control);
-        board.deck.set_motor(time, board.ppi.motor_is_on());
+        board.deck.set_motor(time, board.ppi.outputs().motor_is_on());
         board.ay.restore(&snapshot.ay);
         if let Some(fdc) = &mut board.fdc {
             fdc.restore(time, counters.disc_motor, counters.disc_tracks[0]);

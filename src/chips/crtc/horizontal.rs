@@ -8,6 +8,12 @@ pub type Shown = u8;
 pub const BOTH_BYTES: Shown = 0b11;
 const FIRST_BYTE: Shown = 0b01;
 
+/// How a CPC wires the address pins to its RAM (20.2).
+#[inline(always)]
+pub(super) fn offset_of(address: u16, scanline: u8) -> u16 {
+    (address & 0x3000) << 2 | u16::from(scanline & 7) << 11 | (address & 0x3FF) << 1
+}
+
 impl Crtc {
     #[inline]
     pub fn hsync(&self) -> bool {
@@ -26,11 +32,10 @@ impl Crtc {
         self.frame.long_vsync_ended && self.counters.column == 0
     }
 
-    /// The place in RAM of this character's first byte (20.2).
+    /// The place in RAM of this character's first byte.
     #[inline]
     pub fn offset(&self) -> u16 {
-        let scanline = u16::from(self.addressed_scanline() & 7);
-        (self.address & 0x3000) << 2 | scanline << 11 | (self.address & 0x3FF) << 1
+        offset_of(self.address, self.addressed_scanline())
     }
 
     /// The display-enable pin during this character.

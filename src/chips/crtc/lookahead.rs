@@ -2,8 +2,17 @@
 //!
 //! Times are microseconds from the start of the current character, and are never too late.
 
+use super::horizontal::offset_of;
 use super::state::{ADDRESS_MASK, Counters, Crtc};
 use crate::common::CrtcType;
+
+pub const WORDS_PER_PAGE: u16 = 0x1000;
+
+/// How far an address must count to reach the start of this 16K of RAM.
+#[inline]
+pub fn words_to_page(address: u16, page: u16) -> u32 {
+    ((page * WORDS_PER_PAGE).wrapping_sub(address) & ADDRESS_MASK).into()
+}
 
 /// The shape of a line that has paper, then border, and one whole HSYNC.
 #[derive(Clone, Copy, Debug)]
@@ -62,16 +71,40 @@ impl Crtc {
         (!has_paper || line.paper <= self.words_to_wrap()).then_some(has_paper)
     }
 
-    /// How many plain lines, from the one that starts now, differ only in their scanline.
+    /// How many plain lines, from the one that starts now, differ only in where their paper lies.
+    /// Only the last may end with an event.
     #[inline]
-    pub fn lines_alike(&self) -> u32 {
-        let alike = self.counts_plainly()
-            && self.counters.vsync.is_none()
-            && self.address == self.next_line_address();
-        1 + if alike {
-            u32::from(self.registers.last_scanline() - self.counters.scanline)
-        } else {
-            0
+    pub fn lines_alike(&self, paper: u32) -> u32 {
+        let Counters { row, scanline, vsync, .. } = self.counters;
+        let registers = &self.registers;
+        if !self.counts_plainly() || self.address != self.next_line_address() {
+            return 1;
+        }
+        let rows_before = |event: u8| event.wrapping_sub(row + 1) & 0x7F;
+        let rows = rows_before(registers.rows_shown())
+            .min(rows_before(registers.vsync_row()))
+            .min(rows_before(registers.last_row() + 1))
+            .min(rows_before(0));
+        let mut rows = if self.frame.parity_hides_row_end { 0 } else { u32::from(rows) };
+        if (rows + 1) * paper > self.words_to_wrap() {
+            rows = self.words_to_wrap() / paper - 1;
+        }
+        let lines = (rows + 1) * self.row_height() - u32::from(scanline);
+        vsync.map_or(lines, |count| lines.min(self.vsync_lines_left(count)))
+    }
+
+    /// Where in RAM the paper of each of those lines starts.
+    #[inline(always)]
+    pub fn line_offsets(&self) -> impl FnMut() -> u16 + use<> {
+        let (mut address, mut scanline) = (self.address, self.addressed_scanline());
+        let (width, last) = (self.registers.columns_shown(), self.registers.last_scanline());
+        move || {
+            let offset = offset_of(address, scanline);
+            (address, scanline) = match scanline == last {
+                true => (address + u16::from(width), 0),
+                false => (address, scanline + 1),
+            };
+            offset
         }
     }
 
@@ -79,7 +112,7 @@ impl Crtc {
     #[inline(always)]
     pub fn run_plain_lines(&mut self, line: &PlainLine, lines: u32) {
         if lines > 1 {
-            self.skip_scanlines(lines as u8 - 1);
+            self.skip_lines(lines - 1);
         }
         self.recently_shown = 0;
         self.count_columns(line.length);
@@ -155,6 +188,22 @@ impl Crtc {
         !self.past_last_row || self.recently_shown != 0
     }
 
+    /// Whether there can ever be paper in this 16K of RAM.
+    #[inline]
+    pub fn may_ever_show(&self, page: u16) -> bool {
+        let (registers, row) = (&self.registers, self.counters.row);
+        let rows_shown = registers.rows_shown();
+        let is_bounded = self.plain_line().is_some()
+            && self.counts_plainly()
+            && row.max(rows_shown) <= registers.last_row()
+            && (self.past_last_row || row < rows_shown);
+        let words = u32::from(registers.columns_shown()) * (u32::from(rows_shown) + 1);
+        let reaches = |address: u16| {
+            address / WORDS_PER_PAGE == page || words_to_page(address, page) <= words
+        };
+        !is_bounded || self.addresses_held().into_iter().any(reaches)
+    }
+
     /// Every address from which it could go on counting.
     #[inline]
     pub fn addresses_held(&self) -> [u16; 3] {
@@ -179,7 +228,7 @@ impl Crtc {
             && (self.past_last_column || column <= registers.columns_shown())
             && self.skew() == 0
             && !reloads;
-        let height = u32::from(registers.last_scanline()) + 1;
+        let height = self.row_height();
         let count = u32::from(registers.rows_shown().wrapping_sub(row + 1) & 0x7F) + 1;
         in_order.then_some(Rows { address, width, height, scanline: scanline.into(), count })
     }

@@ -19,6 +19,6 @@ mod vsync;
 
 pub use access::Arrival;
 pub use horizontal::{BOTH_BYTES, Shown};
-pub use lookahead::{PlainLine, Rows};
+pub use lookahead::{PlainLine, Rows, WORDS_PER_PAGE, words_to_page};
 pub use registers::Registers;
 pub use state::{Counters, Crtc};

@@ -140,10 +140,27 @@ impl Crtc {
         self.frame.extra_line
     }
 
-    /// Passes over whole lines within a row, on which nothing but C9 counts.
     #[inline]
-    pub(super) fn skip_scanlines(&mut self, lines: u8) {
-        self.counters.scanline += lines;
+    pub(super) fn row_height(&self) -> u32 {
+        u32::from(self.registers.last_scanline()) + 1
+    }
+
+    /// Passes over whole lines on which the chip only counts.
+    #[inline(always)]
+    pub(super) fn skip_lines(&mut self, lines: u32) {
+        let (scanlines, height) = (u32::from(self.counters.scanline) + lines, self.row_height());
+        let rows = (scanlines / height) as u8;
+        self.counters.scanline = (scanlines % height) as u8;
+        self.counters.vsync =
+            self.counters.vsync.map(|count| count.wrapping_add(lines as u8) & 0x0F);
+        if rows > 0 {
+            let words = u16::from(rows) * u16::from(self.registers.columns_shown());
+            self.counters.row += rows;
+            self.address = (self.address + words) & ADDRESS_MASK;
+            (self.row_address, self.frame.reloads_start) = (self.address, false);
+            self.frame.odd_scanlines ^=
+                self.kind == CrtcType::One && u32::from(rows) & height & 1 != 0;
+        }
         if self.kind == CrtcType::Two {
             self.frame.was_last_line = false;
             self.find_type_2_last_line();

@@ -1,11 +1,10 @@
 //! How long the video circuits can be left alone while the CPU runs on.
 
 use super::circuits::Video;
-use crate::chips::crtc::Rows;
+use crate::chips::crtc::{Rows, WORDS_PER_PAGE, words_to_page};
 
 /// The address's low bits count through this many characters, and its next choose no memory.
 const WORDS_PER_LAP: u16 = 0x400;
-const WORDS_PER_PAGE: u32 = 0x1000;
 
 /// Promises that hold until the CRTC is written. Times are microseconds, and never too late.
 #[derive(Clone, Copy, Debug)]
@@ -31,11 +30,9 @@ enum Paper {
 /// How far an address must count, at least, to reach any of these bytes.
 #[inline]
 fn words_between(address: u16, offset: u16, bytes: u16) -> u32 {
-    let page_start = u32::from(offset >> 14) * WORDS_PER_PAGE;
-    let words_to_page = page_start.wrapping_sub(address.into()) % (4 * WORDS_PER_PAGE);
     let words_ahead = (offset / 2).wrapping_sub(address) % WORDS_PER_LAP;
-    if u32::from(address) / WORDS_PER_PAGE != page_start / WORDS_PER_PAGE {
-        words_to_page
+    if address / WORDS_PER_PAGE != offset >> 14 {
+        words_to_page(address, offset >> 14)
     } else if words_ahead + bytes / 2 > WORDS_PER_LAP {
         0
     } else {
@@ -57,7 +54,7 @@ impl Forecast {
                 return times.into_iter().fold(self.vertical_event, u64::min);
             }
         };
-        let page_of = |words: u32| (u32::from(address) + words) / WORDS_PER_PAGE;
+        let page_of = |words: u32| (u32::from(address) + words) / u32::from(WORDS_PER_PAGE);
         let pages_ahead = u32::from(offset >> 14).wrapping_sub(page_of(0)) % 4;
         if page_of(0) + pages_ahead > page_of(count * u32::from(width) - 1) {
             return self.vertical_event;
@@ -103,6 +100,12 @@ impl Video {
     /// does not rise before.
     #[inline]
     pub fn earliest_interrupt(&self) -> u64 {
-        self.now + u64::from(self.crtc.time_to_hsync_ends(self.gate_array.hsyncs_to_interrupt()))
+        self.earliest_hsync_end(self.gate_array.hsyncs_to_interrupt())
+    }
+
+    /// The first microsecond in which this many more HSYNCs could have ended.
+    #[inline]
+    pub fn earliest_hsync_end(&self, count: u32) -> u64 {
+        self.now + u64::from(self.crtc.time_to_hsync_ends(count))
     }
 }

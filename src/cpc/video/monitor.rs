@@ -104,23 +104,23 @@ impl Monitor {
         }
     }
 
-    /// Starts several lines in turn, none of which times out. `paper` gives each one's characters,
-    /// by its place among them.
+    /// Starts several lines in turn, none of which times out. `next_paper` gives each one's characters.
     #[inline(always)]
     pub fn start_lines<'a>(
         &mut self,
         count: u32,
         look: &Look,
         column: usize,
-        paper: impl Fn(usize) -> &'a [u8],
+        mut next_paper: impl FnMut() -> &'a [u8],
     ) {
         let first = usize::from(self.line + 1).wrapping_sub(FIRST_VISIBLE_LINE.into());
         self.next_left += u64::from(count) * LINE_PIXELS;
         (self.left, self.line) = (self.next_left - LINE_PIXELS, self.line + count as u16);
         let shift = (self.left % PIXELS_PER_MICROSECOND) as u8;
         for place in 0..count as usize {
+            let paper = next_paper();
             if let Some(scanline) = self.scanlines.get_mut(first.wrapping_add(place)) {
-                scanline.start(look, shift, column, paper(place));
+                scanline.start(look, shift, column, paper);
             }
         }
     }

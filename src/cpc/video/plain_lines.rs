@@ -8,9 +8,6 @@ use crate::chips::crtc::{BOTH_BYTES, PlainLine};
 
 /// A longer HSYNC reaches into the picture.
 const LONGEST_HIDDEN_HSYNC: u32 = 14;
-/// From a scanline's bytes to the next's.
-const SCANLINE_STRIDE: usize = 0x800;
-const SCANLINE_BITS: usize = 7 * SCANLINE_STRIDE;
 
 impl Video {
     /// Runs whole lines for as long as they are plain.
@@ -22,9 +19,10 @@ impl Video {
             let vsync = self.crtc.vsync();
             let steady = if feed.fetches.is_some() { 0 } else { self.steady_lines(&line) };
             let lines = steady.min(((target - self.now) / LINE_MICROSECONDS) as u32);
-            let lines = lines.min(self.crtc.lines_alike());
+            let paper = if has_paper { line.paper } else { 0 };
+            let lines = lines.min(self.crtc.lines_alike(paper));
             if lines > 0 {
-                self.sweep_steady_lines(if has_paper { line.paper } else { 0 }, lines, feed);
+                self.sweep_steady_lines(paper, lines, feed);
             } else {
                 self.sweep_line(&line, has_paper, feed);
             }
@@ -71,15 +69,13 @@ impl Video {
 
     #[inline(always)]
     fn sweep_steady_lines(&mut self, characters: u32, lines: u32, feed: &Feed) {
-        let (column, first) = (self.monitor.column(self.now), usize::from(self.crtc.offset()));
-        let paper = |line: usize| {
-            let offset = first & !SCANLINE_BITS | (first + line * SCANLINE_STRIDE) & SCANLINE_BITS;
-            &feed.ram[offset..][..characters as usize * 2]
-        };
+        let (column, mut offsets) = (self.monitor.column(self.now), self.crtc.line_offsets());
+        let mut next_paper = || &feed.ram[offsets().into()..][..characters as usize * 2];
+        let first = next_paper();
         if characters > 0
             && let Some(scanline) = self.monitor.scanline()
         {
-            scanline.put(column, paper(0), BOTH_BYTES);
+            scanline.put(column, first, BOTH_BYTES);
         }
         // The monitor's lines start a little before the CRTC's, and are alike up to a new colour.
         let mut line = 1;
@@ -91,7 +87,7 @@ impl Video {
                 .front()
                 .map_or(u64::MAX, |inking| (inking.time - start) / LINE_MICROSECONDS + 1);
             let (count, look) = (alike.min((lines - line).into()) as u32, &self.gate_array.look);
-            self.monitor.start_lines(count, look, column, |place| paper(line as usize + place));
+            self.monitor.start_lines(count, look, column, &mut next_paper);
             line += count;
         }
         self.start_monitor_line();

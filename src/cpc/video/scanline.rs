@@ -77,12 +77,11 @@ impl Scanline {
 
     #[inline(always)]
     pub fn is_like(&self, other: &Self) -> bool {
-        let difference = || self.bytes.iter().zip(&other.bytes).fold(0, |any, (a, b)| any | a ^ b);
         self.paper == other.paper
             && self.look == other.look
             && self.shift == other.shift
             && self.changes == other.changes
-            && (self.paper == [0; 2] || difference() == 0)
+            && (self.paper == [0; 2] || self.bytes == other.bytes)
     }
 
     /// Becomes a copy of `other` without allocating again.
