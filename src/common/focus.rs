@@ -6,8 +6,8 @@ use super::Interests;
 
 const ADDRESSES: usize = 0x1_0000;
 
-/// For each address, what an observer wants to hear there: of reads and writes of it, and of steps
-/// that arrive at it.
+/// For each address, what an observer wants to hear there: of reads and writes of it, of steps
+/// that arrive at it, and of the port with that number.
 #[derive(Clone)]
 pub struct Focus([Interests; ADDRESSES]);
 

@@ -18,7 +18,7 @@ pub use interests::Interests;
 pub use keys::{Key, KeySet, Keyboard};
 pub use model::{Config, CrtcType, Family, Issue, Joystick, Model, Stereo, Timing};
 pub use observer::{Flow, Observer, PortAccess, Read, Step, Verdict, Write};
-pub use pair::Pair;
+pub use pair::{Pair, with_either};
 pub use picture::{Picture, Rgb};
 pub use place::{BANK_BYTES, Bank, MemoryMap, Place, RAM_PLACES, Rom};
 pub use registers::{Deferral, Register, Registers};

@@ -31,6 +31,19 @@ impl<A: Observer, B: Observer> Pair<A, B> {
     }
 }
 
+/// Gives `run` one observer for as many of these as there are.
+pub fn with_either<Ran>(
+    first: Option<&mut impl Observer>,
+    second: Option<&mut (dyn Observer + '_)>,
+    run: impl FnOnce(Option<&mut dyn Observer>) -> Ran,
+) -> Ran {
+    match (first, second) {
+        (Some(first), Some(second)) => run(Some(&mut Pair::new(first, second))),
+        (Some(first), None) => run(Some(first)),
+        (None, second) => run(second.map(|second| second as _)),
+    }
+}
+
 impl<T: Observer> Member<T> {
     fn new(observer: T) -> Self {
         let (interests, focus) = (observer.interests(), observer.focus());

@@ -5,10 +5,10 @@ use std::hint::cold_path;
 use super::board::{Board, IDLE_BUS};
 use super::schedule::{BLOCK_BYTES, INTERRUPT_SEEN_TICKS};
 use super::video::TICKS_PER_MICROSECOND;
-use super::wait_states::{ACKNOWLEDGE_LEAD_TICKS, IO_LEAD_TICKS, io_cycle_end};
+use super::wait_states::{ACKNOWLEDGE_LEAD_TICKS, io_cycle_end};
 use crate::common::{MemoryMap, Ticks};
 use crate::hardware::{InPlace, Output};
-use crate::z80::{Bus, Clock, Poll, Steady};
+use crate::z80::{Bus, Clock, IO_TICKS, Poll, Steady};
 
 /// The gate array acts on an acknowledge when M1 ends, after the wait states (27.7.1).
 const ACKNOWLEDGE_SEEN_TICKS: u32 = 4;
@@ -16,7 +16,10 @@ const ACKNOWLEDGE_SEEN_TICKS: u32 = 4;
 impl Board {
     #[inline(never)]
     fn acknowledge(&mut self, now: u32, output: &mut Output) {
-        self.catch_up(now, output);
+        // Only the end of an HSYNC changes what it clears.
+        if self.microsecond(now) >= self.video.earliest_hsync_end(1) || !self.fast_forward {
+            self.catch_up(now, output);
+        }
         self.video.gate_array.acknowledge();
         self.look_ahead();
     }
@@ -58,8 +61,7 @@ impl<'a> Wiring<'a> {
 
     #[inline(always)]
     fn end_io(&mut self, clock: &mut Clock) {
-        clock.await_beat(IO_LEAD_TICKS);
-        clock.pass(4);
+        clock.pass_until(IO_TICKS, io_cycle_end(clock.now()));
         clock.set_deadline(clock.deadline().min(self.board.next_event()));
         self.in_place = self.board.memory.in_place();
     }
@@ -141,6 +143,11 @@ impl Bus for Wiring<'_> {
         }
         cold_path();
         self.board.memory.read(address)
+    }
+
+    #[inline(always)]
+    fn peek_slot(&self, address: u16) -> &[u8] {
+        self.board.memory.slot(address)
     }
 
     #[inline(always)]

@@ -139,6 +139,12 @@ impl Memory {
         self.bytes[Self::place(&self.reads, address)]
     }
 
+    /// What is read in the 16K that `address` is in.
+    #[inline(always)]
+    pub fn slot(&self, address: u16) -> &[u8] {
+        &self.bytes[self.reads[usize::from(address) / PAGE_BYTES] as usize..][..PAGE_BYTES]
+    }
+
     /// The place in RAM that a write to `address` changes.
     #[inline(always)]
     pub fn write_offset(&self, address: u16) -> usize {

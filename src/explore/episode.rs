@@ -16,7 +16,7 @@ use super::play::{Hold, Play};
 use super::player::{End, Player, State};
 use super::reach::Tripwire;
 use super::variables::Variable;
-use crate::common::{KeySet, Observer, Pair};
+use crate::common::{KeySet, with_either};
 
 /// A state this soon before a death is past saving, and one this soon may be.
 const DOOMED_FRAMES: u32 = 8;
@@ -133,12 +133,9 @@ impl Episode<'_, '_> {
 
     fn run_frame(&mut self, keys: KeySet) -> Result<Option<End>> {
         let known_code = self.listener.as_ref().map_or(0, |it| it.new_code.len());
-        let observer: Option<&mut dyn Observer> = match (&mut self.listener, &mut self.tripwire) {
-            (Some(listener), Some(tripwire)) => Some(&mut Pair::new(listener, tripwire)),
-            (Some(listener), None) => Some(listener),
-            (None, tripwire) => tripwire.as_mut().map(|tripwire| tripwire as _),
-        };
-        let end = self.player.run_frame(keys, observer)?;
+        let (listener, tripwire) =
+            (self.listener.as_mut(), self.tripwire.as_mut().map(|it| it as _));
+        let end = with_either(listener, tripwire, |it| self.player.run_frame(keys, it))?;
         self.outcome.frames += 1;
         self.outcome.holds.last_mut().into_iter().for_each(|hold| hold.frames += 1);
         if end.is_none() {

@@ -32,7 +32,7 @@ pub use crate::spectrum::keyboard::{LEGENDS, Legends};
 
 use crate::audio::Mixer;
 use crate::common::{
-    Beam, Config, Family, Fetch, Model, Observer, Pair, Picture, Registers, Ticks,
+    Beam, Config, Family, Fetch, Model, Observer, Picture, Registers, Ticks, with_either,
 };
 use crate::hardware::{Hardware, Output};
 use crate::media::Snapshot;
@@ -127,13 +127,8 @@ impl Machine {
     /// Runs until `until`, the end of a frame or the observer's stop, whichever is first.
     pub fn run(&mut self, until: Ticks, observer: Option<&mut dyn Observer>) -> Stop {
         let (hardware, output) = (&mut self.hardware, &mut self.output);
-        let stop = match (&mut self.paging_watch, observer) {
-            (None, observer) => hardware.run(until, output, observer),
-            (Some(watch), None) => hardware.run(until, output, Some(watch)),
-            (Some(watch), Some(other)) => {
-                hardware.run(until, output, Some(&mut Pair::new(watch, other)))
-            }
-        };
+        let watch = self.paging_watch.as_mut();
+        let stop = with_either(watch, observer, |observer| hardware.run(until, output, observer));
         if stop.frame_ended && !self.start_up.is_over() {
             self.start_up = self.start_up.after_frame(self.in_basic());
         }

@@ -5,10 +5,10 @@ use std::hint::cold_path;
 use super::board::{Board, IDLE_BUS};
 use super::contention::Waits;
 use super::memory::{BANK_BYTES, Memory, Shortcuts};
-use super::ports::{IO_TICKS, is_ula};
+use super::ports::is_ula;
 use crate::audio::Mixer;
 use crate::common::{MemoryMap, Ticks};
-use crate::z80::{Bus, Clock, Poll, Samples, Steady};
+use crate::z80::{Bus, Clock, IO_TICKS, PassTimes, Poll, Samples, Steady};
 
 /// The board, for one run. Its out-of-line paths belong to `Board`, so that this stays in registers.
 pub struct Wiring<'a, M> {
@@ -195,6 +195,11 @@ impl<M: Memory> Bus for Wiring<'_, M> {
     }
 
     #[inline(always)]
+    fn peek_slot(&self, address: u16) -> &[u8] {
+        self.board.memory.slot(address - address % BANK_BYTES as u16)
+    }
+
+    #[inline(always)]
     fn memory_map(&self) -> MemoryMap {
         self.board.memory.map()
     }
@@ -222,8 +227,15 @@ impl<M: Memory> Bus for Wiring<'_, M> {
     }
 
     #[inline(always)]
-    fn sample_until(&self, now: u32, samples: Samples, until: u32, most: u32) -> (u32, u32) {
-        self.board.sample_until(now, samples, until, most)
+    fn sample_until(
+        &self,
+        now: u32,
+        samples: Samples,
+        until: u32,
+        most: u32,
+        times: &PassTimes,
+    ) -> (u32, u32) {
+        self.board.sample_until(now, samples, until, most, times)
     }
 
     #[inline(always)]

@@ -159,7 +159,7 @@ impl<M: Memory> Hardware for Spectrum<M> {
     }
 
     fn draw_to_now(&self, picture: &mut Picture) -> (i32, i32) {
-        let frame = render::draw_afresh::<M>(&self.board.ula, self.board.flash_inverted());
+        let frame = render::draw_afresh::<M>(self.board.ula.clone(), self.board.flash_inverted());
         let (x, y) = render::beam_place(M::FRAME, self.board.paper_time(self.now));
         let width = picture.width as i32;
         let drawn = (y * width + x.min(width)).clamp(0, frame.pixels.len() as i32) as usize;
@@ -171,7 +171,7 @@ impl<M: Memory> Hardware for Spectrum<M> {
         let mut ula = self.board.ula.clone();
         ula.begin_frame(&self.board.memory);
         ula.latch_up_to(LINES, self.board.memory.screen());
-        *picture = render::draw_afresh::<M>(&ula, self.board.flash_inverted());
+        *picture = render::draw_afresh::<M>(ula, self.board.flash_inverted());
     }
 
     fn ay(&self) -> Option<&Ay> {

@@ -54,6 +54,9 @@ pub trait Memory: Clone + Hash + Send + Sync + 'static {
 
     fn read(&self, address: u16) -> u8;
 
+    /// What is read in the 16K that starts at `start`.
+    fn slot(&self, start: u16) -> &[u8];
+
     /// The 48K's map. A 128K has the same first, so its usual paging needs no table.
     fn in_place(&self) -> &[u8; 0x10000];
 
@@ -145,6 +148,11 @@ impl Memory for Flat {
     #[inline(always)]
     fn read(&self, address: u16) -> u8 {
         self.bytes[usize::from(address)]
+    }
+
+    #[inline(always)]
+    fn slot(&self, start: u16) -> &[u8] {
+        &self.bytes[start.into()..][..BANK_BYTES]
     }
 
     #[inline(always)]
@@ -260,6 +268,11 @@ impl Memory for Paged {
     fn read(&self, address: u16) -> u8 {
         // Unlike a panic, this costs nothing where the byte is not used.
         self.bytes.get(self.index(address)).copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn slot(&self, start: u16) -> &[u8] {
+        &self.bytes[self.index(start)..][..BANK_BYTES]
     }
 
     #[inline(always)]

@@ -13,6 +13,7 @@ mod playback;
 mod ports;
 mod render;
 mod rzx;
+mod sampling;
 mod snapshot;
 mod ula;
 
@@ -48,10 +49,8 @@ impl<M: Memory> Spectrum<M> {
     fn end_frame(&mut self, length: u32, output: &mut Output) {
         let board = &mut self.board;
         board.ula.latch_up_to(ula::LINES, board.memory.screen());
-        output
-            .canvas
-            .next_frame(Painter::<M>::default)
-            .take_frame(&board.ula, board.flash_inverted());
+        let flash_inverted = board.flash_inverted();
+        output.canvas.next_frame(Painter::<M>::default).take_frame(&mut board.ula, flash_inverted);
         if let Some(fetches) = &mut output.fetches {
             board.trace_fetches(fetches);
         }

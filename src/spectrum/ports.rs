@@ -9,19 +9,16 @@
 //! | AY write | BFFD | A15 high, A14 and A1 low |
 
 use super::board::{Board, IDLE_BUS};
-use super::contention::PAPER_LINES;
 use super::keyboard::Matrix;
 use super::memory::{Memory, SECOND_SCREEN, TOP_BANK};
 use super::ula::{BORDER, EAR, MIC, SPEAKER};
 use crate::audio::{Mixer, Source};
 use crate::common::{Joystick, KeySet, Ticks};
 use crate::hardware::Absent;
-use crate::z80::{self, Cpu, Samples, Steady};
+use crate::z80::{self, Cpu, IO_TICKS, Steady};
 
 /// Bits 5 and 7 of the ULA's port always read high.
 const UNUSED_BITS: u8 = 0xA0;
-
-pub const IO_TICKS: u32 = 4;
 
 const KEMPSTON_LINES: u16 = 0x00E0;
 const AY_PORT: u16 = 0xFFFD;
@@ -234,33 +231,6 @@ impl<M: Memory> Board<M> {
             false => (self.read_kempston(port)?, u32::MAX, KEMPSTON_LINES),
         };
         Some(Steady { value, until, decoded: decoded | 0xFF01 })
-    }
-
-    /// See [`z80::Bus::sample_until`].
-    #[inline(never)]
-    pub fn sample_until(
-        &self,
-        mut now: u32,
-        samples: Samples,
-        until: u32,
-        most: u32,
-    ) -> (u32, u32) {
-        let paper_ticks = (PAPER_LINES * M::FRAME.line_ticks) as i32;
-        if self.paper_time(until) < 0 || self.paper_time(now) >= paper_ticks {
-            return samples.evenly_until(now, until, most, |now, _| now + IO_TICKS);
-        }
-        for passes in 0..most {
-            let end = samples.end(
-                now,
-                #[inline(always)]
-                |now, port| self.io_end(now, port),
-            );
-            if end > until {
-                return (passes, now);
-            }
-            now = end;
-        }
-        (most, now)
     }
 
     /// A program listens when it reads the ULA's port often, and acts on EAR rather than the keys.

@@ -107,7 +107,7 @@ impl Default for Drawn {
 /// The last whole frame, and what the picture shows.
 #[derive(Clone)]
 pub struct Painter<M> {
-    lines: [Line; LINES],
+    lines: Box<[Line; LINES]>,
     borders: Vec<(i32, u8)>,
     flash_inverted: bool,
     drawn: Drawn,
@@ -118,14 +118,15 @@ impl<M> Default for Painter<M> {
     fn default() -> Self {
         let drawn = Drawn::default();
         let Drawn { lines, flash_inverted, .. } = drawn;
-        Self { lines, borders: Vec::new(), flash_inverted, drawn, model: PhantomData }
+        Self { lines: lines.into(), borders: Vec::new(), flash_inverted, drawn, model: PhantomData }
     }
 }
 
 impl<M> Painter<M> {
-    pub fn take_frame(&mut self, ula: &Ula, flash_inverted: bool) {
-        self.lines.copy_from_slice(&ula.lines);
-        self.borders.clone_from(&ula.borders);
+    /// Takes the frame that has just ended, and leaves the ULA the room of the one before.
+    pub fn take_frame(&mut self, ula: &mut Ula, flash_inverted: bool) {
+        std::mem::swap(&mut self.lines, &mut ula.lines);
+        std::mem::swap(&mut self.borders, &mut ula.borders);
         self.flash_inverted = flash_inverted;
     }
 }
@@ -143,9 +144,9 @@ impl<M: Memory> Renderer for Painter<M> {
 }
 
 /// The frame as it will be if the CPU changes nothing more.
-pub fn draw_afresh<M: Memory>(ula: &Ula, flash_inverted: bool) -> Picture {
+pub fn draw_afresh<M: Memory>(mut ula: Ula, flash_inverted: bool) -> Picture {
     let (mut painter, mut picture) = (Painter::<M>::default(), spec(M::FRAME).blank_picture());
-    painter.take_frame(ula, flash_inverted);
+    painter.take_frame(&mut ula, flash_inverted);
     painter.paint(&mut picture);
     picture
 }

@@ -7,6 +7,8 @@
 //! "Paper time" counts from the frame's first wait state. The ULA reads cells 2n and 2n+1 of line
 //! y, bitmap and attribute, in the six T-states from `y * line + n * 8`, while the CPU is held off.
 
+use std::hash::{Hash, Hasher};
+
 use super::contention::PAPER_LINES;
 use super::memory::{Memory, SCREEN_BYTES, Screen};
 
@@ -28,10 +30,11 @@ pub struct Line {
     pub attributes: [u8; COLUMNS],
 }
 
-#[derive(Clone, Hash)]
+#[derive(Clone)]
 pub struct Ula {
     pub port_fe: u8,
-    pub lines: [Line; LINES],
+    /// Past `latched`, they hold whatever the painter gave back.
+    pub lines: Box<[Line; LINES]>,
     /// How many of `lines` have been copied in this frame.
     pub latched: usize,
     /// When `follow_beam` next has work to do.
@@ -42,11 +45,18 @@ pub struct Ula {
     pub screens: Vec<(i32, usize)>,
 }
 
+impl Hash for Ula {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self { port_fe, lines, latched, due, borders, screens } = self;
+        (port_fe, &lines[..*latched], due, borders, screens).hash(hasher);
+    }
+}
+
 impl Default for Ula {
     fn default() -> Self {
         Self {
             port_fe: 0,
-            lines: [Line::default(); LINES],
+            lines: Box::new([Line::default(); LINES]),
             latched: 0,
             due: 0,
             borders: vec![(i32::MIN, 0)],

@@ -1,7 +1,12 @@
 //! What the Z80 is wired to. Using the bus is what passes time.
 
+use std::sync::OnceLock;
+
 use super::clock::Clock;
 use crate::common::{MemoryMap, Ticks};
+
+/// An I/O cycle that does not wait.
+pub const IO_TICKS: u32 = 4;
 
 /// What the bus says between instructions.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +64,9 @@ impl Samples {
     }
 }
 
+/// What a bus has worked out of one loop's passes: under which conditions, and a table.
+pub type PassTimes = OnceLock<(u8, Vec<[i16; 32]>)>;
+
 /// A machine as its CPU sees it. The memory cycles are on the hot path: inline them always.
 ///
 /// `fetch`, `read` and `idle` change nothing but the clock, so the CPU may also call them on a
@@ -111,6 +119,12 @@ pub trait Bus {
     /// What a read would give, with no time passing.
     fn peek(&self, address: u16) -> u8;
 
+    /// The same for the whole 16K that `address` is in. Only a bus with [`Self::steady`] ports
+    /// needs it.
+    fn peek_slot(&self, _address: u16) -> &[u8] {
+        &[]
+    }
+
     /// The paging, which only an I/O cycle changes. It is asked only for an observer.
     fn memory_map(&self) -> MemoryMap {
         MemoryMap::default()
@@ -133,7 +147,14 @@ pub trait Bus {
 
     /// How many passes of a loop, up to `most`, end by `until`, and when the last of them does.
     #[inline(always)]
-    fn sample_until(&self, now: u32, samples: Samples, until: u32, most: u32) -> (u32, u32) {
+    fn sample_until(
+        &self,
+        now: u32,
+        samples: Samples,
+        until: u32,
+        most: u32,
+        _: &PassTimes,
+    ) -> (u32, u32) {
         samples.evenly_until(now, until, most, |now, port| self.io_end(now, port))
     }
 

@@ -70,7 +70,12 @@ impl Clock {
     /// Waits until this many T-states before a beat.
     #[inline(always)]
     pub fn await_beat(&mut self, early: u32) {
-        self.wait(self.fresh.wrapping_add(early).wrapping_neg() % self.beat);
+        self.wait(self.slack(early));
+    }
+
+    #[inline(always)]
+    fn slack(&self, early: u32) -> u32 {
+        self.fresh.wrapping_add(early).wrapping_neg() % self.beat
     }
 
     /// Cycles that take `ticks` by themselves, and with their waits last until `end`.
@@ -90,7 +95,7 @@ impl Clock {
     /// The same, but no time passes if that beat is not before the deadline.
     #[inline(always)]
     pub(super) fn try_to_start_instruction(&mut self) -> bool {
-        let slack = self.fresh.wrapping_neg() % self.beat;
+        let slack = self.slack(0);
         self.start_instruction();
         if self.settled >= 0 {
             std::hint::cold_path();

@@ -88,7 +88,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     pub fn operand(&mut self) -> u8 {
         let address = self.pc;
         self.pc = address.wrapping_add(1);
-        self.read_cycle(address)
+        self.bus.read(&mut self.clock, address)
     }
 
     #[inline(always)]
@@ -97,13 +97,8 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     }
 
     #[inline(always)]
-    fn read_cycle(&mut self, address: u16) -> u8 {
-        self.bus.read(&mut self.clock, address)
-    }
-
-    #[inline(always)]
     pub fn read(&mut self, address: u16) -> u8 {
-        let value = self.read_cycle(address);
+        let value = self.bus.read(&mut self.clock, address);
         if self.probe.wants_at(Interests::READS, address) {
             cold_path();
             self.report(
@@ -130,20 +125,15 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             cold_path();
             self.observed_write::<IS_PUSH>(address, new);
         } else {
-            self.write_cycle(address, new);
+            self.bus.write(&mut self.clock, address, new);
         }
-    }
-
-    #[inline(always)]
-    fn write_cycle(&mut self, address: u16, new: u8) {
-        self.bus.write(&mut self.clock, address, new);
     }
 
     #[cfg_attr(debug_assertions, inline(never))]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn observed_write<const IS_PUSH: bool>(&mut self, address: u16, new: u8) {
         let target = self.bus.write_target(address);
-        self.write_cycle(address, new);
+        self.bus.write(&mut self.clock, address, new);
         if let Some(target) = target {
             self.report(
                 #[inline(always)]
@@ -172,7 +162,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     #[inline(always)]
     pub fn input(&mut self, port: u16) -> u8 {
         let value = self.bus.input(&mut self.clock, port);
-        if self.probe.wants(Interests::PORTS) {
+        if self.probe.wants_at(Interests::PORTS, port) {
             self.report(
                 #[inline(always)]
                 |probe, now| probe.port_read(now, port, value),
@@ -185,7 +175,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     #[inline(always)]
     pub fn output(&mut self, port: u16, value: u8) {
         self.bus.output(&mut self.clock, port, value);
-        if self.probe.wants(Interests::PORTS) {
+        if self.probe.wants_at(Interests::PORTS, port) {
             self.report(
                 #[inline(always)]
                 |probe, now| probe.port_written(now, port, value),

@@ -8,6 +8,8 @@ use super::sampling::{Input, Sampling};
 #[derive(Clone, Debug)]
 pub struct Loops {
     pub known: Vec<Arc<Sampling>>,
+    /// The last two that were used, by their places. A loader's take turns with the tape's level.
+    pub recent: [usize; 2],
     /// In passes: skipping earns it, and studying a loop spends it, so that a program whose loops
     /// never repay their study is not slowed.
     pub credit: u32,
@@ -30,6 +32,7 @@ impl Default for Loops {
     fn default() -> Self {
         Self {
             known: Vec::new(),
+            recent: [0; 2],
             credit: MAX_CREDIT,
             patience: 0,
             repeated: false,

@@ -17,7 +17,7 @@ mod prefixed;
 mod probe;
 mod sampling;
 
-pub use bus::{Bus, Poll, Samples, Steady};
+pub use bus::{Bus, IO_TICKS, PassTimes, Poll, Samples, Steady};
 pub use clock::Clock;
 pub use cpu::Cpu;
 pub use fast_forward::acts_on_input_bit;

@@ -25,11 +25,7 @@ pub trait Probe {
     fn stopped(&self) -> bool;
 
     /// Whether each instruction from `first` to `last` must be run for the observer, and not skipped.
-    #[inline(always)]
-    fn follows(&self, [first, last]: [u16; 2]) -> bool {
-        let mut addresses = (0..=last.wrapping_sub(first)).map(|ahead| first.wrapping_add(ahead));
-        Self::ATTACHED && addresses.any(|address| self.wants_at(Interests::STRAIGHT, address))
-    }
+    fn follows(&self, ends: [u16; 2]) -> bool;
 }
 
 impl Probe for () {
@@ -50,6 +46,11 @@ impl Probe for () {
 
     #[inline(always)]
     fn stopped(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn follows(&self, _: [u16; 2]) -> bool {
         false
     }
 }
@@ -199,5 +200,11 @@ impl Probe for Attached<'_> {
     #[inline(always)]
     fn stopped(&self) -> bool {
         self.stopped
+    }
+
+    #[inline(never)]
+    fn follows(&self, [first, last]: [u16; 2]) -> bool {
+        let addresses = (0..last.wrapping_sub(first) + 1).map(|ahead| first.wrapping_add(ahead));
+        addresses.fold(false, |any, address| any | self.wants_at(Interests::STRAIGHT, address))
     }
 }

@@ -1,7 +1,7 @@
 //! What is known of a loop that samples a port, once `fast_forward` has studied it.
 
-use super::bus::Samples;
-use crate::common::Registers;
+use super::bus::{PassTimes, Samples};
+use crate::common::{BANK_BYTES, Registers};
 
 /// The last `IN r,(C)` or `IN A,(n)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,6 +41,7 @@ pub struct Sampling {
     /// The bits of the state that matter, and their values.
     pub mask: State,
     pub state: State,
+    /// The code lies within one 16K.
     pub code_start: u16,
     pub code: Vec<u8>,
     /// Whether passes can be skipped. If not, the rest means nothing.
@@ -48,6 +49,7 @@ pub struct Sampling {
     pub counter: Option<Counter>,
     /// The pass's reads, with the bus's waits in their gaps.
     pub samples: Samples,
+    pub times: PassTimes,
     /// The other `IN` of a pass that has two.
     pub other: Option<Input>,
     /// The last port's bits that change with the counter.
@@ -63,12 +65,8 @@ impl Sampling {
     }
 
     #[inline(always)]
-    pub fn has_code(&self, memory: impl Fn(u16) -> u8) -> bool {
-        let mut differences = 0;
-        for (index, byte) in self.code.iter().enumerate() {
-            differences |= memory(self.code_start.wrapping_add(index as u16)) ^ byte;
-        }
-        differences == 0
+    pub fn is_in(&self, slot: &[u8]) -> bool {
+        slot[usize::from(self.code_start % BANK_BYTES)..].starts_with(&self.code)
     }
 
     /// The addresses of the loop's first and last bytes.

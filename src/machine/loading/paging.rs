@@ -1,16 +1,25 @@
 //! Watches what a program does with the memory and the AY of a family's larger model.
 
-use crate::common::{
-    Bank, Config, Family, Interests, Observer, Place, PortAccess, Rom, Verdict, Write,
-};
-use crate::machine::firmware::spectrum_places::{is_128k_firmware, is_tape_loader};
-use crate::spectrum::{AY_VOLUMES, Latch, SECOND_SCREEN, TOP_BANK};
+use std::sync::{Arc, LazyLock};
 
-/// The 128K's editor works in the bank that also holds the second screen.
-const EDITOR_BANK: u8 = 7;
+use crate::common::{
+    BANK_BYTES, Bank, Config, Family, Focus, Interests, Observer, Place, PortAccess, Rom, Verdict,
+    Write,
+};
+use crate::machine::firmware::spectrum_places::{EDITOR_BANK, is_128k_firmware, is_tape_loader};
+use crate::spectrum::{AY_VOLUMES, Latch, SECOND_SCREEN, TOP_BANK};
 
 const NOT_GATE_ARRAY: u16 = 0x8000;
 const CPC_BANKING: u8 = 0xC0;
+
+/// Where a 128K has anything that a 48K lacks: its ports, and the top of its memory.
+static SPECTRUM_FOCUS: LazyLock<Arc<Focus>> = LazyLock::new(|| {
+    let mut focus = Focus::default();
+    let ports = (0..=u16::MAX).filter(|&port| Latch::at(port).is_some());
+    ports.for_each(|port| focus.set(port, Interests::PORTS));
+    focus.add(3 * BANK_BYTES, BANK_BYTES.into(), Interests::WRITES);
+    Arc::new(focus)
+});
 
 #[derive(Clone, Debug)]
 pub struct PagingWatch {
@@ -84,8 +93,15 @@ impl PagingWatch {
 
 impl Observer for PagingWatch {
     fn interests(&self) -> Interests {
-        let is_settled = self.has_stored && self.has_paged_to_and_fro();
-        if is_settled { Interests::PORTS } else { Interests::PORTS | Interests::WRITES }
+        match self.family {
+            Family::Spectrum => Interests::empty(),
+            Family::Cpc if self.has_stored => Interests::PORTS,
+            Family::Cpc => Interests::PORTS | Interests::WRITES,
+        }
+    }
+
+    fn focus(&self) -> Option<Arc<Focus>> {
+        (self.family == Family::Spectrum).then(|| SPECTRUM_FOCUS.clone())
     }
 
     fn wrote(&mut self, write: &Write) -> Verdict {

@@ -82,7 +82,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             self.bus.idle(&mut pass, last, 5);
         }
         let (period, fetches) = (pass.now() - self.clock.now(), u32::from(body) + 1);
-        let ticks = 4 * fetches + counting_ticks + if closing == Closing::Absolute { 6 } else { 8 };
+        let waited = pass.waited - self.clock.waited;
 
         // The body must run once more before the deadline, to leave A and the flags right.
         let room = self.clock.left().saturating_sub(if body > 1 { period } else { 1 });
@@ -91,8 +91,8 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             passes = room / period;
         }
         self.fetches = self.fetches.wrapping_add(passes * fetches);
-        self.clock.pass(passes * ticks);
-        self.clock.wait(passes * (period - ticks));
+        self.clock.pass(passes * (period - waited));
+        self.clock.wait(passes * waited);
         self.probe.tell(|probe| probe.skip(passes));
         passes as u16
     }

@@ -1,22 +1,25 @@
 //! Runs a copy of the CPU on a bus that changes nothing, to see what some code would do.
 
-use crate::common::{Registers, Ticks};
-use crate::z80::bus::{Bus, Poll};
+use crate::common::{BANK_BYTES, Registers, Ticks};
+use crate::z80::bus::{Bus, IO_TICKS, Poll};
 use crate::z80::clock::Clock;
 use crate::z80::cpu::Cpu;
 
-pub const WINDOW_BYTES: usize = 64;
+/// How far a loop's code may lie from its `IN`.
+const REACH_BYTES: u16 = 32;
 
-/// A copy of the code around an `IN`.
-pub struct Window {
+/// The code around an `IN`.
+pub struct Window<'a> {
     pub start: u16,
-    pub bytes: [u8; WINDOW_BYTES],
+    pub bytes: &'a [u8],
 }
 
-impl Window {
-    #[inline(always)]
-    pub fn start_for(address: u16) -> u16 {
-        address.wrapping_sub(WINDOW_BYTES as u16 / 2)
+impl<'a> Window<'a> {
+    /// `slot` is the 16K that `address` is in.
+    pub fn around(address: u16, slot: &'a [u8]) -> Self {
+        let place = address % BANK_BYTES;
+        let (first, end) = (place.saturating_sub(REACH_BYTES), BANK_BYTES.min(place + REACH_BYTES));
+        Self { start: address - place + first, bytes: &slot[first.into()..end.into()] }
     }
 
     pub fn get(&self, address: u16) -> Option<u8> {
@@ -124,13 +127,13 @@ impl Bus for DryBus<'_> {
     }
 
     fn input(&mut self, clock: &mut Clock, port: u16) -> u8 {
-        clock.pass(4);
+        clock.pass(IO_TICKS);
         self.port = Some(port);
         self.port_value
     }
 
     fn output(&mut self, clock: &mut Clock, _: u16, _: u8) {
-        clock.pass(4);
+        clock.pass(IO_TICKS);
     }
 
     fn acknowledge(&mut self, _: &mut Clock) -> u8 {
@@ -158,6 +161,6 @@ impl Bus for DryBus<'_> {
     }
 
     fn io_end(&self, now: u32, _: u16) -> u32 {
-        now + 4
+        now + IO_TICKS
     }
 }

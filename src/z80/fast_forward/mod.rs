@@ -7,18 +7,19 @@ mod delay;
 mod dry_run;
 mod study;
 
+use std::sync::Arc;
+
 pub use delay::Closing;
 pub use dry_run::acts_on_input_bit;
-use dry_run::{Cycle, WINDOW_BYTES, Window};
+use dry_run::{Cycle, Window};
 
-use super::bus::{Bus, Sample, Samples};
+use super::bus::{Bus, IO_TICKS, Sample, Samples};
 use super::core::Core;
 use super::loops::STUDY_COST;
 use super::probe::Probe;
 use super::sampling::{self, Input, Sampling};
 use crate::common::{Flow, Interests, Registers};
 
-const IO_TICKS: u32 = 4;
 /// Longer than any wait can make an I/O cycle.
 const LONGEST_IO_TICKS: u32 = 32;
 
@@ -60,8 +61,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         let steady = self.bus.steady(input.port)?;
         let index = self.find_loop(input)?;
         let sampling = &*self.loops.known[index];
-        let repeats = sampling.repeats && self.may_skip_both(sampling.code_ends());
-        if !repeats || sampling.port_changes(input.port) & steady.decoded != 0 {
+        if !sampling.repeats || sampling.port_changes(input.port) & steady.decoded != 0 {
             return None;
         }
         // A loop that counts is not only waiting, which is all that an observer could be told.
@@ -81,8 +81,13 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         let longest_pass = samples.end(0, |now, _| now + LONGEST_IO_TICKS);
         let latest = self.clock.deadline().saturating_sub(longest_pass);
         let most = sampling.passes_left(self.regs).saturating_sub(1);
-        let (passes, end) =
-            self.bus.sample_until(self.clock.now(), samples, until.min(latest), most);
+        let (passes, end) = self.bus.sample_until(
+            self.clock.now(),
+            samples,
+            until.min(latest),
+            most,
+            &sampling.times,
+        );
         sampling.count(self.regs, passes);
         let last_flags = sampling.flags_after_pass(self.regs, input.port).filter(|_| end < latest);
         let (fetches, ticks) = (sampling.fetches, sampling.unhindered_ticks);
@@ -131,24 +136,22 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
     fn find_loop(&mut self, input: Input) -> Option<usize> {
         let state = sampling::state(self.regs, input);
         let other = self.loops.earlier.filter(|earlier| earlier.after != input.after);
-        for (index, sampling) in self.loops.known.iter().enumerate() {
-            if sampling.starts_from(state)
+        let (slot, known) = (self.bus.peek_slot(input.after), &self.loops.known);
+        let fits = |sampling: &Arc<Sampling>| {
+            sampling.starts_from(state)
                 && (sampling.other.is_none() || sampling.other == other)
-                && sampling.has_code(
-                    #[inline(always)]
-                    |address| self.bus.peek(address),
-                )
-            {
-                return Some(index);
-            }
+                && sampling.is_in(slot)
+        };
+        let [likely, last] = self.loops.recent;
+        let is_likely = known.get(likely).is_some_and(fits);
+        if let Some(index) = if is_likely { Some(likely) } else { known.iter().position(fits) } {
+            self.loops.recent = [last, index];
+            return Some(index);
         }
         if self.loops.credit < STUDY_COST {
             return None;
         }
-        let mut window = Window { start: Window::start_for(input.after), bytes: [0; WINDOW_BYTES] };
-        for index in 0..WINDOW_BYTES {
-            window.bytes[index] = self.bus.peek(window.start.wrapping_add(index as u16));
-        }
+        let window = Window::around(input.after, slot);
         let registers = Registers { pc: self.pc, ..self.regs.clone() };
         let (mut sampling, cycles) = Sampling::study(&window, &registers, input, other);
         let (mut pass, mut last_read) = (self.clock, self.clock.now());
@@ -165,7 +168,6 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             }
         }
         sampling.samples.last.gap = pass.now() - last_read;
-        sampling.repeats &= self.may_skip_both(sampling.code_ends());
         self.loops.learn(sampling);
         Some(0)
     }

@@ -6,7 +6,7 @@
 
 use super::dry_run::{Cycle, DryRun, Window};
 use crate::common::Registers;
-use crate::z80::bus::{Sample, Samples};
+use crate::z80::bus::{PassTimes, Sample, Samples};
 use crate::z80::sampling::{Counter, Input, Sampling, State, state};
 
 const LONGEST_PASS_INSTRUCTIONS: usize = 20;
@@ -54,6 +54,7 @@ impl Sampling {
             repeats: false,
             counter: None,
             samples: Samples { other: None, last: Sample { gap: 0, port: pass.port.unwrap_or(0) } },
+            times: PassTimes::new(),
             other: other.filter(|other| pass.cycles.contains(&Cycle::Input(other.port))),
             counted_port_bits: 0,
             fetches: pass.fetches,
