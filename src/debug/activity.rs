@@ -123,14 +123,14 @@ impl<T> Tracked<T> {
 
 impl<T: Tool> Observer for Tracked<T> {
     fn interests(&self) -> Interests {
-        self.activity.idle.interests() | self.tool.interests()
+        Idle::INTERESTS | self.tool.interests()
     }
 
     fn focus(&self) -> Option<Arc<Focus>> {
-        self.tool.focus()
+        Focus::of_both(self.tool.focus(), self.activity.idle.focus())
     }
 
-    #[inline]
+    #[inline(always)]
     fn stepped(&mut self, step: &Step, registers: &Registers) -> Verdict {
         let Activity { calls, idle } = &mut self.activity;
         let (path_before, depth_before) = (calls.path(), calls.task().frames.len());
@@ -149,7 +149,7 @@ impl<T: Tool> Observer for Tracked<T> {
         self.tool.read(read, &self.activity)
     }
 
-    #[inline]
+    #[inline(always)]
     fn wrote(&mut self, write: &Write) -> Verdict {
         self.activity.idle.wrote(write);
         self.tool.wrote(write, &self.activity)

@@ -4,7 +4,9 @@
 //! registers or keeps reading one port. A counted delay is work: it may stand for game logic. So is
 //! copying bytes over the same bytes.
 
-use crate::common::{Flow, Interests, Place, Registers, Step, Ticks, Write};
+use std::sync::Arc;
+
+use crate::common::{Flow, Focus, Interests, Place, Registers, Step, Ticks, Write};
 
 /// Passes of a loop that reads a port before it counts as waiting. A keyboard scan has fewer.
 const WAITING_PASSES: u32 = 16;
@@ -33,9 +35,9 @@ pub struct IdleSpan {
     pub pc: Place,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Idle {
-    sync: Option<Place>,
+    sync: Option<(Place, Arc<Focus>)>,
     /// The last backward jump, and one that is held through inner loops.
     loops: [Lap; 2],
     /// When memory was first changed or a port written since the last backward jump.
@@ -63,11 +65,14 @@ struct Lap {
 }
 
 impl Idle {
-    /// With `sync`, the program idle spans for an instant whenever the PC gets there, and nowhere else.
+    pub const INTERESTS: Interests =
+        Interests::JUMPS.union(Interests::CALLS).union(Interests::WRITES).union(Interests::PORTS);
+
+    /// With `sync`, the program idles for an instant whenever the PC gets there, and nowhere else.
     pub fn new(sync: Option<Place>) -> Self {
         let (loops, latest) = Default::default();
         Self {
-            sync,
+            sync: sync.map(|place| (place, Focus::on_arrival(place.address))),
             loops,
             disturbed_at: 0,
             port_reads: 0,
@@ -79,10 +84,9 @@ impl Idle {
         }
     }
 
-    /// What it must be told.
-    pub fn interests(&self) -> Interests {
-        let needed = Interests::JUMPS | Interests::CALLS | Interests::WRITES | Interests::PORTS;
-        if self.sync.is_some() { needed | Interests::STRAIGHT } else { needed }
+    /// Where it must be told more than [`Self::INTERESTS`].
+    pub fn focus(&self) -> Option<Arc<Focus>> {
+        self.sync.as_ref().map(|(_, focus)| focus.clone())
     }
 
     /// How many idle spans have begun.
@@ -104,7 +108,7 @@ impl Idle {
     /// may reach back before the step, since a loop takes a while to show what it is.
     #[inline(always)]
     pub fn step(&mut self, step: &Step, registers: &Registers) -> Option<Ticks> {
-        if let Some(sync) = self.sync {
+        if let Some((sync, _)) = self.sync {
             return sync.admits(step.next).then(|| self.extend(step.end, step.end, step.next));
         }
         match step.flow {

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::activity::{Activity, Progress, Tool, Tracked};
 use super::calls::Entry;
-use super::tally::update;
+use super::tally::ByPlace;
 use crate::common::{Bank, Flow, Focus, Interests, Place, Registers, Rom, Step, Ticks, Verdict};
 use crate::machine::Machine;
 
@@ -108,7 +108,7 @@ impl Site {
 #[derive(Default)]
 struct Census {
     /// By their places, and whether they ran in an interrupt's handler.
-    sites: FxHashMap<(Place, bool), Site>,
+    sites: ByPlace<bool, Site>,
     most_runs: usize,
     is_in_handler: bool,
     handler_ticks: Ticks,
@@ -169,14 +169,15 @@ impl Tool for Census {
         Interests::EVERY_STEP
     }
 
+    #[inline(always)]
     fn stepped(&mut self, progress: Progress, Activity { calls, .. }: &Activity) -> Verdict {
         let Progress { step, registers, path_before, depth_before, idled } = progress;
-        let (task, is_in_handler) = (calls.link(path_before).task, self.is_in_handler);
+        let is_in_handler = self.is_in_handler;
         if calls.path() != path_before {
             self.is_in_handler = calls.task().frames.iter().any(|it| it.entry == Entry::Interrupt);
         }
         if let Some(ticks) = idled {
-            *self.idle_ticks.entry(task).or_default() += ticks;
+            *self.idle_ticks.entry(calls.link(path_before).task).or_default() += ticks;
         }
         if std::mem::replace(&mut self.was_halted, registers.halted) || step.flow == Flow::Interrupt
         {
@@ -185,17 +186,15 @@ impl Tool for Census {
         if is_in_handler && !step.pc.bank.is_rom() {
             self.handler_ticks += step.end - step.start;
         }
-        let is_counted = update(&mut self.sites, (step.pc, is_in_handler), |site| {
-            if site.times.len() > self.most_runs {
-                return false;
-            } else if site.times.is_empty() || depth_before < site.depth {
-                (site.depth, site.task) = (depth_before, task);
-            }
-            site.times.push(step.start);
-            true
-        });
-        if is_counted && step.flow == Flow::Jump && step.next.address < step.pc.address {
-            let top = self.sites.entry((step.next, is_in_handler)).or_default();
+        let site = self.sites.entry(step.pc, is_in_handler);
+        if site.times.len() > self.most_runs {
+            return Verdict::Continue;
+        } else if site.times.is_empty() || depth_before < site.depth {
+            (site.depth, site.task) = (depth_before, calls.link(path_before).task);
+        }
+        site.times.push(step.start);
+        if step.flow == Flow::Jump && step.next.address < step.pc.address {
+            let top = self.sites.entry(step.next, is_in_handler);
             top.loop_bytes = top.loop_bytes.max(step.pc.address - step.next.address);
         }
         Verdict::Continue

@@ -3,7 +3,9 @@
 
 use super::blocks::{Block, Blocks};
 use super::memory::Memory;
-use crate::common::{Flow, Interests, Observer, Pair, Place, Registers, Step, Verdict, Write};
+use crate::common::{
+    Flow, Interests, Observer, Place, Registers, Step, Verdict, Write, with_either,
+};
 use crate::machine::Machine;
 
 #[derive(Clone, Default)]
@@ -29,10 +31,7 @@ impl Recorder {
             self.blocks.look_again();
         }
         self.start = machine.pc();
-        let ran = match other {
-            Some(other) => run(machine, Some(&mut Pair::new(other, &mut *self))),
-            None => run(machine, Some(self)),
-        };
+        let ran = with_either(Some(&mut *self), other, |observer| run(machine, observer));
         self.count(machine.pc(), false, machine.pc());
         ran
     }

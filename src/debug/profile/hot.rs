@@ -1,21 +1,22 @@
 //! Time by instruction.
 
-use rustc_hash::FxHashMap;
-
+use super::tallies::Tallies;
 use crate::common::{Flow, Place, Ticks};
 use crate::debug::activity::Progress;
 use crate::debug::calls::Path;
-use crate::debug::tally::update;
+use crate::debug::tally::ByPlace;
 
 #[derive(Default)]
 pub struct Instructions {
-    pub ticks: FxHashMap<(Path, Place), u64>,
+    /// By instruction and routine.
+    pub ticks: ByPlace<usize, u64>,
     /// The latest steps, each with its end, for when they turn out to have been waiting.
     recent: Vec<(Path, Place, Ticks, u32)>,
 }
 
 impl Instructions {
     /// It needs every step of a frame.
+    #[inline]
     pub fn step(&mut self, Progress { step, path_before, idled, .. }: Progress) {
         match idled {
             Some(ticks) => {
@@ -28,9 +29,12 @@ impl Instructions {
         }
     }
 
-    pub fn end_frame(&mut self) {
+    /// `tallies` have been settled.
+    pub fn end_frame(&mut self, tallies: &Tallies) {
         for (path, place, _, ticks) in self.recent.drain(..) {
-            update(&mut self.ticks, (path, place), |sum| *sum += u64::from(ticks));
+            if let Some(routine) = tallies.paths.get(path.index()).and_then(|tally| tally.routine) {
+                *self.ticks.entry(place, routine) += u64::from(ticks);
+            }
         }
     }
 }

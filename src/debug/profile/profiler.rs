@@ -135,7 +135,7 @@ impl Profiler {
         self.tallies.end_period(Period::Frame, true);
         self.idle.end_period();
         self.idle_lines.end_frame();
-        self.instructions.end_frame();
+        self.instructions.end_frame(&self.tallies);
         self.cells.end_frame(machine);
     }
 
@@ -184,7 +184,7 @@ impl Tool for Profiler {
         self.main_loop.as_ref().map(PassStarts::focus)
     }
 
-    #[inline]
+    #[inline(always)]
     fn stepped(&mut self, progress: Progress, Activity { calls, .. }: &Activity) -> Verdict {
         let Progress { step, registers, path_before, idled, .. } = progress;
         self.waited += step.waited;

@@ -172,10 +172,8 @@ impl Summary<'_> {
     fn instructions(&self) -> Vec<BTreeMap<Place, u64>> {
         let Profiler { tallies, instructions, .. } = self.profiler;
         let mut by_routine = vec![BTreeMap::new(); tallies.routines.len()];
-        for (&(path, place), ticks) in &instructions.ticks {
-            if let Some(routine) = tallies.paths.get(path.index()).and_then(|tally| tally.routine) {
-                *by_routine[routine].entry(place).or_default() += ticks;
-            }
+        for (&(place, routine), &ticks) in instructions.ticks.iter() {
+            by_routine[routine].insert(place, ticks);
         }
         by_routine
     }
