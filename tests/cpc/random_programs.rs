@@ -265,6 +265,27 @@ proptest! {
     }
 
     #[test]
+    fn the_same_bytes_are_listed_as_fetched_with_shortcuts_as_without(
+        actions in prop::collection::vec(anything(), 1..40),
+        registers in prop::collection::vec(register_write(), 0..3),
+        crtc in 0..3usize,
+    ) {
+        let [fast, slow] = [true, false].map(|on| {
+            let mut rig = start(config(crtc, on), &registers, &actions);
+            rig.output.fetches = Some(Vec::new());
+            rig.frames(2);
+            let bytes = rig.output.fetches.unwrap().into_iter().flat_map(|fetch| {
+                (0..u32::from(fetch.length)).map(move |index| {
+                    let x = i32::from(fetch.x) + index as i32 * 8;
+                    (fetch.time_of(index), fetch.offset + index, x, fetch.y, fetch.plane)
+                })
+            });
+            bytes.collect::<Vec<_>>()
+        });
+        prop_assert!(fast == slow);
+    }
+
+    #[test]
     fn the_crtc_does_the_same_in_spans_as_a_character_at_a_time(
         writes in prop::collection::vec((register_write(), prop_oneof![1..70u32, 1..3000u32]), 1..200),
         crtc in 0..3usize,
@@ -284,6 +305,42 @@ proptest! {
                 }
                 chip.run(span);
                 prop_assert_eq!(&chip, &stepped);
+                wait -= span;
+            }
+        }
+    }
+
+    #[test]
+    fn the_crtc_does_what_it_foresees(
+        writes in prop::collection::vec((register_write(), prop_oneof![1..70u32, 1..40_000u32]), 1..20),
+        crtc in 0..3usize,
+    ) {
+        let mut chip = Crtc::new(ALL_TYPES[crtc]);
+        let standard = (0..).zip(STANDARD_CRTC).map(|write| (write, 4));
+        for ((register, value), mut wait) in standard.chain(writes) {
+            chip.select(register);
+            chip.write(value);
+            let mut is_hidden = [false; 4];
+            // When the lines that are alike will have run, and how the chip will stand then.
+            let mut foreseen: Option<(u32, Crtc)> = None;
+            while wait > 0 {
+                (0..4).for_each(|page| is_hidden[usize::from(page)] |= !chip.may_ever_show(page));
+                prop_assert!(chip.shown() == 0 || !is_hidden[usize::from(chip.offset() >> 14)]);
+                if let Some((_, ahead)) = foreseen.take_if(|(time, _)| *time >= wait) {
+                    prop_assert_eq!(&ahead, &chip);
+                }
+                if foreseen.is_none()
+                    && chip.is_at_line_start()
+                    && let Some(line) = chip.plain_line()
+                    && let Some(has_paper) = chip.plain_paper(&line)
+                {
+                    let lines = chip.lines_alike(if has_paper { line.paper } else { 0 });
+                    let (lines, mut ahead) = (1 + (lines - 1).min(wait % 97), chip.clone());
+                    ahead.run_plain_lines(&line, lines);
+                    foreseen = Some((wait.saturating_sub(lines * line.length), ahead));
+                }
+                let span = chip.span().min(wait);
+                chip.run(span);
                 wait -= span;
             }
         }

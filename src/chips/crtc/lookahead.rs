@@ -197,7 +197,9 @@ impl Crtc {
             && self.counts_plainly()
             && row.max(rows_shown) <= registers.last_row()
             && (self.past_last_row || row < rows_shown);
-        let words = u32::from(registers.columns_shown()) * (u32::from(rows_shown) + 1);
+        // This line may have missed R1, if that has just been written.
+        let words =
+            u32::from(registers.columns_shown()) * (u32::from(rows_shown) + 1) + self.line_left();
         let reaches = |address: u16| {
             address / WORDS_PER_PAGE == page || words_to_page(address, page) <= words
         };

@@ -177,7 +177,7 @@ impl Video {
     }
 
     #[cold]
-    fn describe_fetch(&self, now: u64, offset: usize, length: usize) -> Fetch {
+    pub(super) fn describe_fetch(&self, now: u64, offset: usize, length: usize) -> Fetch {
         let look = &self.gate_array.look;
         let (x, y) = self.monitor.place(now * PIXELS_PER_MICROSECOND);
         Fetch {

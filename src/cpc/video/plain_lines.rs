@@ -1,10 +1,12 @@
 //! The shortcuts through ordinary lines. They leave exactly the state that spans would.
 
 use super::circuits::{
-    Feed, PULSE_END_MICROSECONDS, PULSE_START_MICROSECONDS, Video, pulse_centre,
+    Feed, PULSE_END_MICROSECONDS, PULSE_START_MICROSECONDS, TICKS_PER_MICROSECOND, Video,
+    pulse_centre,
 };
 use super::monitor::LINE_MICROSECONDS;
 use crate::chips::crtc::{BOTH_BYTES, PlainLine};
+use crate::common::Fetch;
 
 /// A longer HSYNC reaches into the picture.
 const LONGEST_HIDDEN_HSYNC: u32 = 14;
@@ -17,8 +19,8 @@ impl Video {
             && let Some(has_paper) = self.crtc.plain_paper(&line)
         {
             let vsync = self.crtc.vsync();
-            let steady = if feed.fetches.is_some() { 0 } else { self.steady_lines(&line) };
-            let lines = steady.min(((target - self.now) / LINE_MICROSECONDS) as u32);
+            let lines =
+                self.steady_lines(&line).min(((target - self.now) / LINE_MICROSECONDS) as u32);
             let paper = if has_paper { line.paper } else { 0 };
             let lines = lines.min(self.crtc.lines_alike(paper));
             if lines > 0 {
@@ -68,7 +70,10 @@ impl Video {
     }
 
     #[inline(always)]
-    fn sweep_steady_lines(&mut self, characters: u32, lines: u32, feed: &Feed) {
+    fn sweep_steady_lines(&mut self, characters: u32, lines: u32, feed: &mut Feed) {
+        if let Some(fetches) = feed.fetches.as_mut().filter(|_| characters > 0) {
+            self.list_steady_fetches(characters, lines, fetches);
+        }
         let (column, mut offsets) = (self.monitor.column(self.now), self.crtc.line_offsets());
         let mut next_paper = || &feed.ram[offsets().into()..][..characters as usize * 2];
         let first = next_paper();
@@ -94,5 +99,18 @@ impl Video {
         self.now += u64::from(lines) * LINE_MICROSECONDS;
         self.ink_before(self.now);
         self.gate_array.count_quiet_hsyncs(lines);
+    }
+
+    /// While fetches are listed, no colour waits to change among these lines.
+    #[cold]
+    fn list_steady_fetches(&self, characters: u32, lines: u32, fetches: &mut Vec<Fetch>) {
+        let first = self.describe_fetch(self.now, 0, characters as usize * 2);
+        let mut offsets = self.crtc.line_offsets();
+        fetches.extend((0..lines).map(|line| Fetch {
+            time: first.time + u64::from(line) * LINE_MICROSECONDS * TICKS_PER_MICROSECOND,
+            offset: offsets().into(),
+            y: first.y + line as i16,
+            ..first
+        }));
     }
 }
