@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::play::Hold;
 use super::player::{Player, State};
@@ -18,8 +18,10 @@ use crate::debug::symbols::Symbols;
 pub struct Reach {
     pub recorder: Recorder,
     symbols: Symbols,
-    /// Where each span of the source starts that has yet to run.
-    unreached: FxHashSet<Place>,
+    /// The length of each span of the source that has yet to run, by its start.
+    unreached: FxHashMap<Place, u16>,
+    /// For each address, how many of them hold it, in one bank or another.
+    holders: Vec<u32>,
     focus: Arc<Focus>,
 }
 
@@ -32,18 +34,23 @@ pub struct Tripwire<'a> {
 
 impl Reach {
     pub fn new(symbols: &Symbols) -> Self {
-        let unreached = symbols.source().spans().iter().map(|span| span.place).collect();
-        let mut reach = Self { symbols: symbols.clone(), unreached, ..Self::default() };
-        reach.refocus();
+        let spans = symbols.source().spans().iter().map(|span| (span.place, span.length));
+        let (unreached, holders) = (spans.collect(), vec![0; 0x1_0000]);
+        let mut reach = Self { symbols: symbols.clone(), unreached, holders, ..Self::default() };
+        reach.unreached.clone().into_iter().for_each(|span| reach.count_holder(span, 1));
         reach
     }
 
-    fn refocus(&mut self) {
-        let (spans, mut focus) = (self.symbols.source().spans(), Focus::default());
-        for span in spans.iter().filter(|span| self.unreached.contains(&span.place)) {
-            focus.add(span.place.address, span.length.into(), Interests::EVERY_STEP);
+    fn count_holder(&mut self, (start, length): (Place, u16), change: i32) {
+        let focus = Arc::make_mut(&mut self.focus);
+        for address in (0..length).map(|distance| start.address.wrapping_add(distance)) {
+            let holders = &mut self.holders[usize::from(address)];
+            *holders = holders.strict_add_signed(change);
+            focus.set(
+                address,
+                if *holders > 0 { Interests::EVERY_STEP } else { Interests::empty() },
+            );
         }
-        self.focus = Arc::new(focus);
     }
 
     /// None if there is no line left to listen for.
@@ -59,11 +66,11 @@ impl Reach {
         holds: &[Hold],
         player: &mut Player,
     ) {
-        if reached.is_disjoint(&self.unreached) {
+        let new: Vec<_> = reached.iter().filter_map(|it| self.unreached.remove_entry(it)).collect();
+        if new.is_empty() {
             return;
         }
-        self.unreached.retain(|place| !reached.contains(place));
-        self.refocus();
+        new.into_iter().for_each(|span| self.count_holder(span, -1));
         player.return_to(start);
         // The episode may have ended just as it got to a line, so that gets a frame in which to run.
         let last_frame = holds.last().map(|&last| Hold { frames: 1, ..last });
