@@ -20,8 +20,8 @@ const AY_DIVIDER: u32 = 4;
 /// All that the CPU is wired to.
 #[derive(Clone)]
 #[repr(C)]
-pub struct Board {
-    pub memory: Memory,
+pub struct Board<M = Memory> {
+    pub memory: M,
     pub video: Video,
     pub ppi: Ppi,
     pub ay: Ay,
@@ -43,6 +43,31 @@ impl Hash for Board {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (&self.memory, &self.video, self.ppi, &self.ay, &self.fdc, &self.deck).hash(hasher);
         (self.keys, self.frame, self.frame_start).hash(hasher);
+    }
+}
+
+impl<M> Board<M> {
+    /// A copy with something else for its memory.
+    #[inline(always)]
+    pub fn with_memory<Other>(&self, memory: Other) -> Board<Other> {
+        let Self { ppi, keys, frame, frame_start, keys_read_frame, absent, fast_forward, .. } =
+            *self;
+        Board {
+            memory,
+            video: self.video.clone(),
+            ppi,
+            ay: self.ay.clone(),
+            fdc: self.fdc.clone(),
+            deck: self.deck.clone(),
+            keys,
+            frame,
+            frame_start,
+            keys_read_frame,
+            absent,
+            schedule: self.schedule.clone(),
+            fast_forward,
+            last_outputs: self.last_outputs.clone(),
+        }
     }
 }
 

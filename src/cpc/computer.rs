@@ -1,20 +1,21 @@
 //! The CPC as the layers above see it.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::bus::Wiring;
-use super::memory::{PAGE_BYTES, Paging};
+use super::memory::{Memory, PAGE_BYTES, Paging};
 use super::ppi::Ppi;
 use super::video::{FIRST_VISIBLE_LINE, HEIGHT, LINE_MICROSECONDS, TICKS_PER_MICROSECOND, WIDTH};
 use super::{Cpc, KEYBOARD, palette};
 use crate::chips::Ay;
 use crate::chips::fdc::Fdc;
 use crate::common::{
-    Beam, Config, KeySet, MODE_2_LEAD_PIXELS, MemoryMap, Observer, Picture, Rom, Ticks,
+    Beam, Config, KeySet, MODE_2_LEAD_PIXELS, MemoryMap, Model, Observer, Picture, Rom, Ticks,
 };
-use crate::hardware::{Absent, Area, Chip, Hardware, Output, Spec, Stop};
+use crate::hardware::{Absent, Area, Chassis, Chip, Hardware, Image, Output, Spec, Stop};
 use crate::media::{Deck, Snapshot};
 use crate::z80::Cpu;
 
@@ -200,5 +201,21 @@ impl Hardware for Cpc {
 
     fn duplicate(&self) -> Box<dyn Hardware> {
         Box::new(self.clone())
+    }
+
+    fn take_apart(&self) -> (&[u8], Chassis) {
+        let (cpu, now, config) = (self.cpu.clone(), self.now, self.config);
+        let mut bare = self.board.with_memory(self.board.memory.paging());
+        bare.video.drop_unswept_lines();
+        let assemble = move |image: &Image| -> Box<dyn Hardware> {
+            let disc_rom = bare.fdc.as_ref().map(|_| &[][..]);
+            let memory = Memory::new(&[], disc_rom, config.model == Model::Cpc6128);
+            let mut board = Box::new(bare.with_memory(memory));
+            image.copy_to(board.memory.bytes_mut());
+            board.memory.set_paging(bare.memory);
+            board.video.restore_unswept_lines();
+            Box::new(Self { cpu: cpu.clone(), now, config, board })
+        };
+        (self.board.memory.bytes(), Arc::new(assemble))
     }
 }

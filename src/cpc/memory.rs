@@ -102,6 +102,14 @@ impl Memory {
         memory
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes
+    }
+
     pub fn paging(&self) -> Paging {
         self.paging
     }

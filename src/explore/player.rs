@@ -40,6 +40,8 @@ pub struct Player<'a> {
     pub machine: Machine,
     timeline: Timeline,
     watchdog: Watchdog,
+    /// The state that it last returned to.
+    origin: Option<Checkpoint>,
     pub symbols: &'a Symbols,
     pub aims: &'a Aims,
 }
@@ -54,16 +56,18 @@ impl<'a> Player<'a> {
         let mut machine = machine.clone();
         machine.mixer_mut().set_on(false);
         let timeline = Timeline::sparse(&mut machine);
-        Self { machine, timeline, watchdog: watchdog.clone(), symbols, aims }
+        Self { machine, timeline, watchdog: watchdog.clone(), origin: None, symbols, aims }
     }
 
     /// The present, to which `play` has led.
     pub fn keep(&self, play: Play) -> State {
-        State { checkpoint: self.machine.checkpoint(), watchdog: self.watchdog.clone(), play }
+        let checkpoint = self.machine.checkpoint(self.origin.as_ref());
+        State { checkpoint, watchdog: self.watchdog.clone(), play }
     }
 
     pub fn return_to(&mut self, state: &State) {
         self.machine.return_to(&state.checkpoint);
+        self.origin = Some(state.checkpoint.clone());
         self.timeline.restart(&mut self.machine);
         self.watchdog.clone_from(&state.watchdog);
     }
@@ -80,7 +84,7 @@ impl<'a> Player<'a> {
         keys: KeySet,
         observer: Option<&mut dyn Observer>,
     ) -> Result<Option<End>> {
-        let Self { machine, timeline, watchdog, symbols, aims } = self;
+        let Self { machine, timeline, watchdog, symbols, aims, .. } = self;
         machine.set_keys(keys);
         let (_, alarm) = watchdog.run(machine, timeline, symbols, Ticks::MAX, observer)?;
         let holds = |aim: &Option<Expr>| aim.as_ref().map_or(Ok(false), |aim| aim.holds(machine));

@@ -18,7 +18,7 @@ use super::probing::Probe;
 use crate::common::KeySet;
 use crate::debug::watchdog::{Alarm, AlarmKind};
 
-/// The kept states are counted against this, however long the search. A CPC's come to 1.4 times it.
+/// The kept states are counted against this, however long the search, as if they shared nothing.
 const STATE_MEMORY_BYTES: usize = 1 << 30;
 /// A state's size beyond its RAM, with ROMs, chips and the maps that some guards keep.
 const STATE_OVERHEAD_BYTES: usize = 128 << 10;

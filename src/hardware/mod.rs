@@ -2,6 +2,7 @@
 
 mod canvas;
 mod chip;
+mod image;
 mod in_place;
 mod last_outputs;
 mod output;
@@ -13,6 +14,7 @@ use anyhow::{Result, bail};
 
 pub use canvas::{Canvas, Renderer};
 pub use chip::{Chip, on_or_off};
+pub use image::Image;
 pub use in_place::InPlace;
 pub use last_outputs::LastOutputs;
 pub use output::Output;
@@ -213,7 +215,13 @@ pub trait Hardware: Send + Sync {
     fn hash_state(&self, hasher: &mut dyn Hasher);
 
     fn duplicate(&self) -> Box<dyn Hardware>;
+
+    /// The state in two parts: all its memory, ROMs too, and the rest.
+    fn take_apart(&self) -> (&[u8], Chassis);
 }
+
+/// A board's state without its memory. Given that, it makes the board again.
+pub type Chassis = Arc<dyn Fn(&Image) -> Box<dyn Hardware> + Send + Sync>;
 
 impl Clone for Box<dyn Hardware> {
     fn clone(&self) -> Self {

@@ -1,5 +1,6 @@
 //! The one face that everything above sees.
 
+mod checkpoint;
 mod devices;
 mod drive;
 mod event;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use xxhash_rust::xxh3::Xxh3;
 
+pub use checkpoint::Checkpoint;
 pub use drive::{DriveControl, DriveStatus};
 pub use event::{Event, TapeControl};
 pub use firmware::{Mishap, is_clearing, is_cpc_firmware_ram, is_workspace};
@@ -53,20 +55,6 @@ pub struct Machine {
     journal: Option<Vec<(Ticks, Event)>>,
     /// Shared by a machine and its copies.
     identity: Arc<()>,
-}
-
-/// A machine's state without its picture and sound.
-#[derive(Clone)]
-pub struct Checkpoint(Box<dyn Hardware>, StartUp);
-
-impl Checkpoint {
-    pub fn now(&self) -> Ticks {
-        self.0.now()
-    }
-
-    pub fn beam(&self) -> Beam {
-        self.0.beam()
-    }
 }
 
 impl Machine {
@@ -210,15 +198,6 @@ impl Machine {
     pub fn take_settings_from(&mut self, other: &Self) {
         self.keep_journal(other.journal.is_some());
         self.mixer_mut().set_on(other.mixer().is_on());
-    }
-
-    pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint(self.hardware.clone(), self.start_up)
-    }
-
-    /// Goes back to a checkpoint of this machine. The picture is stale until a whole frame has run.
-    pub fn return_to(&mut self, checkpoint: &Checkpoint) {
-        Checkpoint(self.hardware, self.start_up) = checkpoint.clone();
     }
 
     /// Goes back to a copy of this machine, picture and all.

@@ -47,6 +47,36 @@ pub struct Board<M> {
     pub last_outputs: LastOutputs,
 }
 
+impl<M> Board<M> {
+    /// A copy with something else for its memory.
+    #[inline(always)]
+    pub fn with_memory<Other>(&self, memory: Other) -> Board<Other> {
+        let Self { lateness, waits, frame, frame_start, keys, ear_feedback, kempston, .. } = *self;
+        let Self { ula_reads, listening_at, absent, playback_status, .. } = *self;
+        Board {
+            memory,
+            ula: self.ula.clone(),
+            lateness,
+            waits,
+            interrupt: self.interrupt.clone(),
+            frame,
+            frame_start,
+            keys,
+            matrix: self.matrix.clone(),
+            ear_feedback,
+            kempston,
+            ay: self.ay.clone(),
+            deck: self.deck.clone(),
+            ula_reads,
+            listening_at,
+            absent,
+            playback: self.playback.clone(),
+            playback_status,
+            last_outputs: self.last_outputs.clone(),
+        }
+    }
+}
+
 impl<M: Memory> Board<M> {
     pub fn new(config: &Config, rom: &[u8]) -> Self {
         let lateness = u32::from(config.timing == Timing::Late);

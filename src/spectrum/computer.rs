@@ -10,8 +10,8 @@ use super::memory::Memory;
 use super::ula::LINES;
 use super::{Spectrum, render};
 use crate::chips::Ay;
-use crate::common::{Beam, Config, KeySet, MemoryMap, Observer, Picture, Rom, Ticks};
-use crate::hardware::{Absent, Chip, Hardware, Output, PlaybackStatus, Spec, Stop};
+use crate::common::{BANK_BYTES, Beam, Config, KeySet, MemoryMap, Observer, Picture, Rom, Ticks};
+use crate::hardware::{Absent, Chassis, Chip, Hardware, Image, Output, PlaybackStatus, Spec, Stop};
 use crate::media::{Deck, Recording, Snapshot};
 use crate::z80::Cpu;
 
@@ -204,5 +204,21 @@ impl<M: Memory> Hardware for Spectrum<M> {
 
     fn duplicate(&self) -> Box<dyn Hardware> {
         Box::new(self.clone())
+    }
+
+    fn take_apart(&self) -> (&[u8], Chassis) {
+        let (cpu, now, config) = (self.cpu.clone(), self.now, self.config);
+        let (memory, bare) = (&self.board.memory, self.board.with_memory(()));
+        let (paging, is_shared) = (memory.paging(), memory.is_contended(BANK_BYTES));
+        let assemble = move |image: &Image| -> Box<dyn Hardware> {
+            let board = bare.with_memory(M::blank());
+            let mut spectrum = Box::new(Self { board, cpu: cpu.clone(), now, config });
+            let memory = &mut spectrum.board.memory;
+            image.copy_to(memory.bytes_mut());
+            memory.set_paging(paging.unwrap_or_default());
+            memory.share(is_shared);
+            spectrum
+        };
+        (memory.bytes(), Arc::new(assemble))
     }
 }

@@ -44,6 +44,14 @@ pub trait Memory: Clone + Hash + Send + Sync + 'static {
 
     fn new(rom: &[u8]) -> Self;
 
+    /// With its ROMs blank too.
+    fn blank() -> Self;
+
+    /// All that it holds.
+    fn bytes(&self) -> &[u8];
+
+    fn bytes_mut(&mut self) -> &mut [u8];
+
     /// RAM, by offset.
     fn ram(&self) -> &[u8];
 
@@ -125,9 +133,21 @@ impl Memory for Flat {
     const IS_PAGED: bool = false;
 
     fn new(rom: &[u8]) -> Self {
-        let mut bytes = [0; 0x10000];
-        bytes[..BANK_BYTES].copy_from_slice(rom);
-        Self { bytes, shortcuts: Shortcuts::default() }
+        let mut memory = Self::blank();
+        memory.bytes[..BANK_BYTES].copy_from_slice(rom);
+        memory
+    }
+
+    fn blank() -> Self {
+        Self { bytes: [0; _], shortcuts: Shortcuts::default() }
+    }
+
+    fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes
     }
 
     #[inline(always)]
@@ -235,18 +255,25 @@ impl Memory for Paged {
     const IS_PAGED: bool = true;
 
     fn new(rom: &[u8]) -> Self {
-        let mut memory = Self {
-            bytes: [0; _],
-            shifts: [0; 4],
-            contended: [false; 4],
-            shortcuts: Shortcuts::default(),
-            port_7ffd: 0,
-        };
+        let mut memory = Self::blank();
         let (editor, basic) = rom.split_at(BANK_BYTES);
         memory.bytes[EDITOR_START..].copy_from_slice(editor);
         memory.bytes[..RAM_START].copy_from_slice(basic);
         memory.set_paging(0);
         memory
+    }
+
+    fn blank() -> Self {
+        let shortcuts = Shortcuts::default();
+        Self { bytes: [0; _], shifts: [0; 4], contended: [false; 4], shortcuts, port_7ffd: 0 }
+    }
+
+    fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use super::monitor::{Monitor, PIXELS_PER_MICROSECOND};
+use super::scanline::{HEIGHT, Scanline};
 use crate::chips::crtc::{Arrival, Crtc, Shown};
 use crate::common::{CrtcType, Fetch, Plane, Ticks};
 use crate::cpc::gate_array::{Edit, GateArray, RESYNC_HSYNCS};
@@ -74,6 +75,15 @@ impl Video {
 
     pub fn now(&self) -> u64 {
         self.now
+    }
+
+    /// For a copy that is only kept. It cannot run until they are restored.
+    pub fn drop_unswept_lines(&mut self) {
+        self.monitor.scanlines = self.monitor.scanlines[..self.monitor.lines_swept()].to_vec();
+    }
+
+    pub fn restore_unswept_lines(&mut self) {
+        self.monitor.scanlines.resize(HEIGHT, Scanline::DARK);
     }
 
     /// When the frame ended, if it has since the last call.

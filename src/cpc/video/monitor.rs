@@ -172,7 +172,7 @@ impl Monitor {
     }
 
     /// How many of the picture's lines the beam has begun.
-    fn lines_swept(&self) -> usize {
+    pub fn lines_swept(&self) -> usize {
         usize::from((self.line + 1).saturating_sub(FIRST_VISIBLE_LINE)).min(HEIGHT)
     }
 

@@ -93,7 +93,7 @@ impl Renderer for Painter {
         #[allow(clippy::reversed_empty_ranges, reason = "it is empty until a line widens it")]
         let (painted, mut redrawn) = (Arc::make_mut(&mut self.painted), HEIGHT..0);
         if painted.is_empty() {
-            (*painted, redrawn) = (vec![Scanline::DARK; HEIGHT], 0..HEIGHT);
+            (*painted, redrawn) = (dark_scanlines(), 0..HEIGHT);
             picture.pixels.fill(BLACK);
         }
         let rows = picture.pixels.as_chunks_mut::<WIDTH>().0;

@@ -17,10 +17,11 @@ pub struct Change {
     pub edit: Edit,
 }
 
-pub type Scanlines = Box<[Scanline; HEIGHT]>;
+/// One for each line of the picture.
+pub type Scanlines = Vec<Scanline>;
 
 pub fn dark_scanlines() -> Scanlines {
-    Box::new([Scanline::DARK; HEIGHT])
+    vec![Scanline::DARK; HEIGHT]
 }
 
 #[derive(Clone, Debug, Hash)]

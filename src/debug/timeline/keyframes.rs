@@ -1,13 +1,11 @@
 //! The copies of a machine's state from which replays start, and which of them are worth keeping.
 
-use std::sync::Arc;
-
 use crate::common::Ticks;
 use crate::machine::{Checkpoint, Machine};
 
 /// A jump replays up to this many frames.
 const LASTING_EVERY_FRAMES: Ticks = 150;
-/// Over ten and a half minutes. A CPC's keyframe, the largest, takes about 230 KB.
+/// Over ten and a half minutes. A CPC's keyframe, the largest, takes up to 230 KB.
 const LASTING_KEPT: usize = 212;
 /// Keyframes left by a replay make the next steps back shorter.
 pub const NEARBY_EVERY_FRAMES: Ticks = 8;
@@ -16,14 +14,14 @@ const SPARSE_KEPT: usize = 6;
 
 #[derive(Clone)]
 pub(super) struct Keyframe {
-    pub checkpoint: Arc<Checkpoint>,
+    pub checkpoint: Checkpoint,
     /// How many of the timeline's events it has had.
     pub events: usize,
 }
 
 impl Keyframe {
     pub fn time(&self) -> Ticks {
-        self.checkpoint.now()
+        self.checkpoint.now
     }
 }
 
@@ -84,7 +82,7 @@ impl Keyframes {
     /// When there are too many keyframes, the frame of the oldest, up to which the record should go.
     pub fn new_first_frame(&self) -> Option<u64> {
         let oldest = self.lasting.first().filter(|_| self.lasting.len() > LASTING_KEPT)?;
-        Some(oldest.checkpoint.beam().frame)
+        Some(oldest.checkpoint.beam.frame)
     }
 
     pub fn forget_after(&mut self, time: Ticks) {
@@ -116,6 +114,7 @@ fn fill_gap(keyframes: &mut Vec<Keyframe>, machine: &Machine, events: usize, spa
     let is_crowded =
         keyframes.get(place).is_some_and(|keyframe| keyframe.time() - now < spacing / 2);
     if !is_covered && !is_crowded {
-        keyframes.insert(place, Keyframe { checkpoint: Arc::new(machine.checkpoint()), events });
+        let like = keyframes.get(place.saturating_sub(1)).map(|keyframe| &keyframe.checkpoint);
+        keyframes.insert(place, Keyframe { checkpoint: machine.checkpoint(like), events });
     }
 }

@@ -248,7 +248,7 @@ impl Timeline {
     /// picture is stale until it has run a whole frame.
     pub fn copy_before(&self, time: Ticks) -> Machine {
         let mut copy = Machine::clone(&self.first);
-        self.restore(&mut copy, self.keyframes.last_where(|keyframe| keyframe.now() <= time));
+        self.restore(&mut copy, self.keyframes.last_where(|keyframe| keyframe.now <= time));
         copy
     }
 
@@ -337,8 +337,8 @@ impl Timeline {
         // A CPC's frame can last a good deal longer than the usual one.
         let margin = (FRAMES_TO_REDRAW + 1) * Ticks::from(self.first.spec().frame_ticks);
         self.keyframes.last_where(|keyframe| match goal {
-            Goal::Time(time) => keyframe.now() + margin <= time,
-            Goal::FrameStart(frame) => keyframe.beam().frame + FRAMES_TO_REDRAW <= frame,
+            Goal::Time(time) => keyframe.now + margin <= time,
+            Goal::FrameStart(frame) => keyframe.beam.frame + FRAMES_TO_REDRAW <= frame,
         })
     }
 

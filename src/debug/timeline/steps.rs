@@ -38,7 +38,7 @@ impl Timeline {
         let is_far_from_a_keyframe = |&time: &Ticks| {
             let kept = self
                 .keyframes
-                .last_where(|keyframe| keyframe.now() <= time)
+                .last_where(|keyframe| keyframe.now <= time)
                 .map_or(self.first.now(), Keyframe::time);
             time > kept + 2 * NEARBY_EVERY_FRAMES * frame_ticks
         };

@@ -83,7 +83,7 @@ impl DepartureFinder {
         }
         // The firmware puts its code back in RAM as it starts up, which is too late to count.
         if machine.mishap().is_none() {
-            self.machine.return_to(&machine.checkpoint());
+            self.machine.return_to_copy(machine);
             self.is_firmware.clear();
         }
     }
