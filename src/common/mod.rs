@@ -1,5 +1,6 @@
 //! What every layer shares: time, places, the models, registers, keys, the picture and the observer.
 
+mod bits;
 mod fetch;
 mod focus;
 mod interests;
@@ -12,6 +13,7 @@ mod place;
 mod registers;
 mod time;
 
+pub use bits::ones;
 pub use fetch::{Fetch, MODE_2_LEAD_PIXELS, Plane, pens_of};
 pub use focus::Focus;
 pub use interests::Interests;

@@ -52,7 +52,7 @@ impl<M> Board<M> {
     #[inline(always)]
     pub fn with_memory<Other>(&self, memory: Other) -> Board<Other> {
         let Self { lateness, waits, frame, frame_start, keys, ear_feedback, kempston, .. } = *self;
-        let Self { ula_reads, listening_at, absent, playback_status, .. } = *self;
+        let Self { matrix, ula_reads, listening_at, absent, playback_status, .. } = *self;
         Board {
             memory,
             ula: self.ula.clone(),
@@ -62,7 +62,7 @@ impl<M> Board<M> {
             frame,
             frame_start,
             keys,
-            matrix: self.matrix.clone(),
+            matrix,
             ear_feedback,
             kempston,
             ay: self.ay.clone(),

@@ -1,5 +1,7 @@
 //! On which scanlines something happens.
 
+use crate::common::ones;
+
 /// Scanlines past this one, in an overlong frame, count as this one.
 pub const LAST_LINE: usize = 319;
 
@@ -22,13 +24,10 @@ impl Lines {
     pub fn for_each_edge(&self, mut visit: impl FnMut(usize, bool)) {
         let mut carry = 0;
         for (index, &word) in self.0.iter().enumerate() {
-            let mut edges = word ^ (word << 1 | carry);
-            carry = word >> 63;
-            while edges != 0 {
-                let bit = edges.trailing_zeros();
-                visit(index * 64 + bit as usize, word >> bit & 1 != 0);
-                edges &= edges - 1;
+            for bit in ones(word ^ (word << 1 | carry)) {
+                visit(index * 64 + bit, word >> bit & 1 != 0);
             }
+            carry = word >> 63;
         }
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::glyph::{Glyph, Spot};
 use super::reader::Reader;
-use crate::common::Picture;
+use crate::common::{Picture, ones};
 use crate::machine::Machine;
 
 const CHUNK_PIXELS: usize = u64::BITS as usize;
@@ -138,15 +138,6 @@ fn renew_edges(before: &[u8], line: &[u8], edges: &mut [u64]) -> Chunks {
         changed |= Chunks::from(std::mem::replace(word, new) != new) << (start / CHUNK_PIXELS);
     }
     changed
-}
-
-/// The numbers of the bits that are set.
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
 
 impl Anchor {
