@@ -186,7 +186,7 @@ impl Episode<'_, '_> {
         self.outcome.is_fatal |= matches!(end, Some(End::Avoided));
         self.outcome.end = end.map(|end| (end, self.play()));
         let Self { player, known, listener, tripwire, lookout, mut outcome, sighted_at, .. } = self;
-        outcome.reached = tripwire.map(|tripwire| tripwire.reached).unwrap_or_default();
+        outcome.trips = tripwire.map(|tripwire| tripwire.trips).unwrap_or_default();
         (outcome.steps, outcome.changes) = (lookout.steps, lookout.changes);
         outcome.heard = listener.map(|listener| known.listening.sum_up(listener, &player.machine));
         for (sighting, frame) in outcome.sightings.iter_mut().zip(sighted_at) {

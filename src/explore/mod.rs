@@ -81,7 +81,7 @@ pub fn explore(
     let mut search =
         Search::new(player.clone(), keys, !session.watchdog().guards.is_empty(), *seed)?;
     if session.is_covering() {
-        search.known.reach = Reach::new(session.symbols());
+        search.known.reach = Reach::new(session.symbols(), session.machine());
     }
     while search.frames < *frames && search.goal.is_none() && !interruption::is_requested() {
         search.play_round(frames - search.frames)?;

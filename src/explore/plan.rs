@@ -1,14 +1,12 @@
 //! What an episode is to play, and what comes of it.
 
-use rustc_hash::FxHashSet;
-
 use super::archive::Sighting;
 use super::listening::Heard;
 use super::moves::Style;
 use super::play::{Hold, Play};
 use super::player::End;
+use super::reach::Trips;
 use super::variables::{Change, Steps};
-use crate::common::Place;
 
 pub struct Plan {
     /// The cell to start from, by its index in the archive.
@@ -34,8 +32,7 @@ pub struct Outcome {
     pub changes: Vec<Change>,
     /// The watched variables after a tap that play went on from.
     pub after_tap: Option<Vec<u8>>,
-    /// The starts of spans of the source that may never have run before.
-    pub reached: FxHashSet<Place>,
+    pub trips: Trips,
     pub end: Option<(End, Play)>,
     /// Whether a life was lost, or what is to be avoided came about, in the last frame.
     pub is_fatal: bool,

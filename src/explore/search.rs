@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
 
     fn take_in(&mut self, plan: &Plan, start: &Arc<State>, mut outcome: Outcome) {
         self.frames += u64::from(outcome.frames);
-        self.known.reach.learn(&outcome.reached, start, &outcome.holds, &mut self.model);
+        self.known.reach.learn(&outcome.trips, start, &outcome.holds, &mut self.model);
         self.known.learn(plan, start, &mut outcome);
         match outcome.end {
             Some((End::Alarm(alarm), play)) => self.note_alarm(alarm, play),

@@ -80,7 +80,7 @@ impl Counts {
 }
 
 /// The layers and spans whose code ran. Overlays often start alike, and then what follows decides.
-fn owners(layers: &[Layer], excerpt: &Excerpt) -> Vec<(usize, usize)> {
+pub fn owners(layers: &[Layer], excerpt: &Excerpt) -> Vec<(usize, usize)> {
     let ran = &excerpt.ran;
     let (image, seen) = (|address| excerpt.cell(address), excerpt.addresses());
     let met = layers.iter().enumerate().filter(|(_, layer)| layer.meets(excerpt.start.bank, ran));

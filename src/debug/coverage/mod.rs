@@ -9,9 +9,11 @@ mod ownership;
 mod recorder;
 mod report;
 mod routines;
+mod unreached;
 
 pub use recorder::Recorder;
 pub use report::{Report, Share};
+pub use unreached::Unreached;
 
 use super::symbols::{Code, Symbols};
 use crate::machine::Machine;

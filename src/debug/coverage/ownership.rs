@@ -4,6 +4,7 @@
 //! it is held to the code that loading left there, if that is plainly the compiler's.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::decoding::{Image, instructions, unpatched};
 use super::memory::Cell;
@@ -23,10 +24,10 @@ enum Grade {
 }
 
 /// Code that was assembled in one go, and so does not overlap itself.
-pub struct Layer<'a> {
+pub struct Layer {
     pub source: Source,
-    written: &'a Written,
-    loaded: &'a Code,
+    written: Arc<Written>,
+    loaded: Code,
     /// For each span, the index of the one that has the last label.
     routines: Vec<usize>,
     /// For each span, whether the bytes that were loaded for its routine could be that routine.
@@ -43,8 +44,15 @@ pub struct Holding {
     pub flaws: Vec<u16>,
 }
 
-impl<'a> Layer<'a> {
-    pub fn new(source: Source, symbols: &Symbols, written: &'a Written, loaded: &'a Code) -> Self {
+impl Layer {
+    /// `code` stands in where it is not known what loading left.
+    pub fn all_of(symbols: &Symbols, code: &Code) -> Vec<Self> {
+        let (written, loaded) = (Arc::new(symbols.written()), symbols.code().unwrap_or(code));
+        let layers = symbols.source().layers().into_iter();
+        layers.map(|source| Self::new(source, symbols, written.clone(), loaded)).collect()
+    }
+
+    fn new(source: Source, symbols: &Symbols, written: Arc<Written>, loaded: &Code) -> Self {
         let (spans, mut routine) = (source.spans(), 0);
         let routines = (0..spans.len()).map(|index| {
             let follows =
@@ -55,8 +63,14 @@ impl<'a> Layer<'a> {
             routine
         });
         let routines = routines.collect();
-        let mut layer =
-            Self { source, written, loaded, routines, were_sound: Vec::new(), was_loaded: false };
+        let mut layer = Self {
+            source,
+            written,
+            loaded: loaded.clone(),
+            routines,
+            were_sound: Vec::new(),
+            was_loaded: false,
+        };
         let image = layer.image_of(loaded);
         let sound: Vec<_> =
             (0..layer.routines.len()).map(|it| layer.is_sound(it, &image)).collect();
@@ -147,7 +161,7 @@ impl<'a> Layer<'a> {
     }
 
     fn is_as_loaded(&self, index: usize, image: Image) -> bool {
-        let loaded = self.image_of(self.loaded);
+        let loaded = self.image_of(&self.loaded);
         let own = instructions(&self.source.spans()[index], &loaded);
         own.iter()
             .flat_map(|it| {

@@ -40,10 +40,8 @@ pub struct Share {
 
 impl Report {
     pub(super) fn add(&mut self, blocks: &Blocks, symbols: &Symbols, code: &Code) {
-        let (written, loaded) = (symbols.written(), symbols.code().unwrap_or(code));
-        let layers = symbols.source().layers().into_iter();
-        let layers: Vec<_> = layers.map(|it| Layer::new(it, symbols, &written, loaded)).collect();
-        let counts = Counts::of(&layers, blocks, [code, loaded]);
+        let layers = Layer::all_of(symbols, code);
+        let counts = Counts::of(&layers, blocks, [code, symbols.code().unwrap_or(code)]);
         self.add_lines(&layers, &counts);
         for (name, line, runs) in routines(symbols, &layers, &counts) {
             if let Some(file) = self.file_of(line) {

@@ -22,3 +22,11 @@ pub struct Function {
     pub length: u16,
     pub line: SourceLine,
 }
+
+impl Span {
+    /// Those of its bytes.
+    pub fn places(&self) -> impl Iterator<Item = Place> + use<> {
+        let place = self.place;
+        (0..self.length).map(move |distance| place.after(distance))
+    }
+}

@@ -58,17 +58,13 @@ pub fn read(
     layouts.sort_by_key(|(layout, is_namesake)| {
         Reverse((layout.is_seen_in_code, layout.is_measured, layout.spans.len(), *is_namesake))
     });
-    let bytes = |span: &Span| {
-        let place = span.place;
-        (0..span.length).map(move |distance| place.after(distance))
-    };
-    let mut taken: FxHashSet<_> = builder.spans.iter().flat_map(bytes).collect();
+    let mut taken: FxHashSet<_> = builder.spans.iter().flat_map(Span::places).collect();
     let (mut remarks, mut references) = (Vec::new(), Vec::new());
     for (mut layout, _) in layouts {
         let count = layout.spans.len();
-        layout.spans.retain(|span| !bytes(span).any(|place| taken.contains(&place)));
+        layout.spans.retain(|span| !span.places().any(|place| taken.contains(&place)));
         if layout.spans.len() * 2 > count {
-            taken.extend(layout.spans.iter().flat_map(bytes));
+            taken.extend(layout.spans.iter().flat_map(Span::places));
             layout.spans.sort_by_key(|span| (span.place.bank, span.place.address));
             builder.spans.extend(layout.spans);
             remarks.extend(layout.remarks);
