@@ -11,7 +11,6 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::activity::{Activity, Progress, Tool, Tracked};
-use super::calls::Entry;
 use super::tally::ByPlace;
 use crate::common::{Bank, Flow, Focus, Interests, Place, Registers, Rom, Step, Ticks, Verdict};
 use crate::machine::Machine;
@@ -174,7 +173,7 @@ impl Tool for Census {
         let Progress { step, registers, path_before, depth_before, idled } = progress;
         let is_in_handler = self.is_in_handler;
         if calls.path() != path_before {
-            self.is_in_handler = calls.task().frames.iter().any(|it| it.entry == Entry::Interrupt);
+            self.is_in_handler = calls.is_in_handler(calls.path());
         }
         if let Some(ticks) = idled {
             *self.idle_ticks.entry(calls.link(path_before).task).or_default() += ticks;

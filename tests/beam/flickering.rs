@@ -379,3 +379,12 @@ fn a_flicker_is_one_finding_and_is_not_told_again_as_tearing() {
         faults.count() == 1 && json["frames_flickered"] == json["findings"][0]["frames_hit"]
     });
 }
+
+#[test]
+fn with_no_waits_a_gap_across_the_end_of_the_loop_is_no_blink() {
+    // The sprite stands for three passes in four, and is erased at the foot of the fourth.
+    let main = "delay 40000 / call draw / delay 30000 / every 4,erase / delay 10000";
+    check_all([ZX, CPC].map(|engine| Engine { main, places: &[(2, 8)], ..engine }), |_, json| {
+        json["verdict"] == "flicker"
+    });
+}

@@ -280,12 +280,22 @@ fn a_room_that_the_firmware_wipes_line_by_line_is_no_flicker() {
 }
 
 #[test]
-fn sync_tells_a_pass_that_neither_erases_nor_draws_a_lone_sprite() {
-    let main = "ld hl,clock / ld a,(hl) / and 7 / call nz,erase / ld hl,clock / inc (hl) / ld a,(hl) / \
-                and 7 / call nz,draw / delay 66000";
-    let program =
-        Engine { main, more: "clock: db 3", places: &[(2, 8)], size: (2, 4), ..ZX }.build();
-    let json = program.json("flicker", &["--sync", "main", "--no-cure"]);
-    let rules = json["findings"].as_array().unwrap().iter().map(|it| &it["rule"]);
-    assert!(rules.filter(|&rule| rule != "gap").eq([&json!("left_out")]), "{json}");
+fn with_no_waits_a_lone_sprite_blinks_if_a_pass_neither_erases_nor_draws_it() {
+    let [erase, draw] =
+        ["erase", "draw"].map(|job| format!("ld a,(clock) / and 7 / call nz,{job} / ld hl,clock"));
+    let usual = format!("{erase} / inc (hl) / {draw} / delay 66000");
+    let drawing_first = format!("{draw} / delay 66000 / {erase} / inc (hl)");
+    for (engine, main, sync) in [
+        (ZX, &usual, &[][..]),
+        (CPC, &usual, &[]),
+        (ZX, &usual, &["--sync", "main"]),
+        (ZX, &drawing_first, &[]),
+        (CPC, &drawing_first, &[]),
+    ] {
+        let engine =
+            Engine { main, more: "clock: db 3", places: &[(2, 8)], size: (2, 4), ..engine };
+        let json = engine.build().json("flicker", &[sync, &["--no-cure"]].concat());
+        let rules = json["findings"].as_array().unwrap().iter().map(|it| &it["rule"]);
+        assert!(rules.filter(|&rule| rule != "gap").eq([&json!("left_out")]), "{engine:?} {json}");
+    }
 }

@@ -86,6 +86,11 @@ impl Calls {
         })
     }
 
+    /// Whether `path` is an interrupt's handler, or has been called by one.
+    pub fn is_in_handler(&self, path: Path) -> bool {
+        self.outward(path).any(|path| self.link(path).entry == Entry::Interrupt)
+    }
+
     /// What to call the innermost routine of a path.
     pub fn routine_name(&self, path: Path, names: &Names) -> String {
         let link = self.link(path);

@@ -9,7 +9,6 @@ use super::action::{Action, action};
 use crate::common::{Flow, Focus, Place, Ticks, Verdict};
 use crate::debug::activity::{Activity, Progress, Tool, Tracked};
 use crate::debug::breakpoints::arrives;
-use crate::debug::calls::Entry;
 use crate::debug::figures::counted;
 use crate::debug::flow::jumps_to_itself;
 use crate::debug::watchdog::Guard;
@@ -119,8 +118,7 @@ impl Tool for Arrivals {
             self.interrupt = step.start;
         }
         if self.place.admits(step.next) && arrives(step, registers) {
-            let mut links = calls.outward(calls.path()).map(|path| calls.link(path));
-            let is_handler = links.any(|link| link.entry == Entry::Interrupt);
+            let is_handler = calls.is_in_handler(calls.path());
             self.began = Some(if is_handler { self.interrupt } else { idle.latest().end });
         }
         Verdict::stop_if(self.began.is_some())

@@ -143,7 +143,7 @@ impl Recording {
                 let eraser = marks[0].writers.map(|[eraser, _]| eraser.path).unwrap_or_default();
                 let redraw = Redraw::of(marks, stretch as u32, analyser.calls());
                 by_handlers +=
-                    usize::from(redraw.is_some() && is_handler(eraser, analyser.calls()));
+                    usize::from(redraw.is_some() && analyser.calls().is_in_handler(eraser));
                 redraws.extend(redraw);
             }
         }
@@ -244,10 +244,6 @@ fn finished_redraws(gaps: &mut Vec<Mark>, time: Ticks, stretch: i16) -> Vec<Vec<
     finished
 }
 
-fn is_handler(path: Path, calls: &Calls) -> bool {
-    calls.outward(path).last().is_some_and(|path| calls.link(path).entry == Entry::Interrupt)
-}
-
 struct Recorder<'a> {
     origin: &'a Machine,
     sites: &'a Sites,
@@ -335,7 +331,7 @@ impl Tool for Recorder<'_> {
         }
         if path != path_before {
             notes.paths.push((step.end, path));
-            let in_handler = is_handler(path, &activity.calls);
+            let in_handler = activity.calls.is_in_handler(path);
             if std::mem::replace(&mut notes.in_handler, in_handler) && !in_handler {
                 notes.handled = Some(step.end);
             } else if let Some(handled) = notes.handled.take_if(|_| in_handler) {

@@ -22,6 +22,7 @@ use crate::debug::beam::thresholds::{
     VISIBLE_PIXELS,
 };
 use crate::debug::beam::trace::changes::{Changes, Id, Store};
+use crate::debug::beam::trace::laps::Laps;
 use crate::debug::beam::trace::scan::{self, Scan};
 use crate::debug::beam::trace::screens::Screens;
 use crate::debug::beam::trace::waits::Waits;
@@ -88,6 +89,7 @@ impl<T: Tool> Analyser<T> {
 #[derive(Clone)]
 pub struct Detector {
     waits: Waits,
+    laps: Laps,
     stores: Vec<Store>,
     screens: Screens,
     changes: Changes,
@@ -125,6 +127,7 @@ impl Detector {
         let (frame_ticks, stretch) = (Ticks::from(spec.frame_ticks), spec.line_repeat as i16);
         Self {
             waits: Waits::new(machine.now(), frame_ticks),
+            laps: Laps::new(frame_ticks),
             stores: Vec::new(),
             screens: Screens::new(ram_bytes),
             changes: Changes::new(ram_bytes),
@@ -207,6 +210,7 @@ impl Detector {
         let evidence = Evidence {
             changes,
             waits: &self.waits,
+            laps: &self.laps,
             roles: &self.roles,
             scenes: &self.scenes,
             calls,
@@ -255,6 +259,7 @@ impl Detector {
         self.judged_scan = self.scans.pop_front().unwrap_or_default();
         let memory = (LONGEST_UPDATE_FRAMES + 1) * frame_ticks;
         self.changes.forget_before(frame_end.saturating_sub(memory));
+        self.laps.forget_before(frame_end.saturating_sub(2 * memory));
     }
 
     /// The third stage: keeps of the oldest frame's marks what a person would see and mind.
@@ -289,6 +294,7 @@ impl Tool for Detector {
         if progress.idled.is_some() {
             self.waits.follow(activity);
         }
+        self.laps.follow(progress);
         Verdict::Continue
     }
 

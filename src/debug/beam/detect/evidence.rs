@@ -1,20 +1,24 @@
 //! What the rules have to go on.
 
+use std::iter::once;
+
 use super::roles::{Role, Roles};
 use super::scenes::Scenes;
 use crate::common::{Plane, Ticks};
 use crate::debug::beam::thresholds::{BRIEF_TICKS, LONGEST_GAP_TICKS, LONGEST_UPDATE_FRAMES};
 use crate::debug::beam::trace::changes::{Change, Changes};
+use crate::debug::beam::trace::laps::Laps;
 use crate::debug::beam::trace::pixels::{self, ink_and_paper, shows_bitmap};
 use crate::debug::beam::trace::scan::Sighting;
 use crate::debug::beam::trace::waits::Waits;
-use crate::debug::calls::Calls;
+use crate::debug::calls::{Calls, Entry};
 
 /// Everything that is known about the frames around the one being judged.
 #[derive(Clone, Copy)]
 pub struct Evidence<'a> {
     pub changes: &'a Changes,
     pub waits: &'a Waits,
+    pub laps: &'a Laps,
     pub roles: &'a Roles,
     pub scenes: &'a Scenes,
     pub calls: &'a Calls,
@@ -45,8 +49,8 @@ impl Evidence<'_> {
     }
 
     /// Whether a whole pass of the main loop left out what was drawn at `drawn_at`, erased by
-    /// `erased` and brought back by `redrawn`: other drawing or its own eraser came round, or the
-    /// program waited without it at a place where it had waited with it.
+    /// `erased` and brought back by `redrawn`: other drawing, its own eraser or the loop itself came
+    /// round, or the program waited without it at a place where it had waited with it.
     pub fn is_left_out(&self, drawn_at: Ticks, erased: &Change, redrawn: &Change) -> bool {
         let with = self.waits.between(drawn_at, erased.time);
         let mut without = self.waits.between(erased.time, redrawn.time);
@@ -56,15 +60,35 @@ impl Evidence<'_> {
         let waits_alike =
             without.any(|wait| is_unseen || with.clone().any(|it| it.site == wait.site));
         let eraser = self.calls.link(erased.writer.path).routine;
-        let is_erased_again = || {
+        let is_passed_over = || {
             redrawn.time > erased.time + BRIEF_TICKS
                 && erased.update == redrawn.update
                 && !self.waits.is_synced(erased.update)
-                && self.scenes.erases_in_vain(eraser, erased.time..redrawn.time)
+                && (self.scenes.erases_in_vain(eraser, erased.time..redrawn.time)
+                    || self.is_lapped(drawn_at, erased, redrawn))
         };
         erased.comes_round_before(redrawn)
-            || is_erased_again()
+            || is_passed_over()
             || waits_alike && !self.takes_turns(erased, redrawn)
+    }
+
+    /// Whether the outermost loop passed the drawing by. It comes round once in any gap if the
+    /// drawing is at its top and the erasing at its foot.
+    fn is_lapped(&self, drawn_at: Ticks, erased: &Change, redrawn: &Change) -> bool {
+        let sites = |change: &Change| {
+            let links = self.calls.outward(change.writer.path).map(|path| self.calls.link(path));
+            let calls = links.filter(|link| link.entry == Entry::Call).map(|link| link.site);
+            let mut sites: Vec<_> =
+                once(change.writer.pc).chain(calls).map(|it| it.address).collect();
+            sites.reverse();
+            sites
+        };
+        let is_lapped = match self.laps.count(erased.time..redrawn.time) {
+            0 => false,
+            1 => self.laps.count(drawn_at..erased.time) > 0 && sites(erased) < sites(redrawn),
+            _ => true,
+        };
+        is_lapped && [erased, redrawn].iter().all(|it| !self.calls.is_in_handler(it.writer.path))
     }
 
     /// Whether sprites take turns to be erased, waited for and drawn, at one wait for all.

@@ -2,6 +2,7 @@
 
 pub mod changes;
 pub mod chart;
+pub mod laps;
 pub mod pixels;
 pub mod scan;
 pub mod screens;
