@@ -152,13 +152,12 @@ fn the_coverage_has_lines_that_ran_once_in_a_while_and_left_no_trace() {
 
 #[test]
 fn the_coverage_has_lines_in_whose_place_other_code_ran_first() {
-    // The first pass puts other code at `slot`, and the 40th press of Q puts its own back.
+    // Every pass copies code to `slot`: other code until the 40th press of Q, and then its own.
     let folder = game(
-        "ld hl,begun\n bit 0,(hl)\n call z,begin\n call slot\n rr c\n ret nc
- ld hl,x\n inc (hl)\n ld a,(hl)\n cp 40\n ret nz\n ld hl,own\n jr swap
-begin: inc (hl)\n ld hl,other\nswap: push bc\n ld de,slot\n ld bc,6\n ldir\n pop bc\n ret
+        "rr c\n ld a,(x)\n adc a,0\n ld (x),a\n cp 40\n sbc a,a\n and 6\n ld e,a\n ld d,0
+ ld hl,own\n add hl,de\n ld de,slot\n ld bc,6\n ldir\n call slot\n ret
 slot: ld a,1\n inc a\n inc a\n inc a\n ret
-own: db $3E,1,$3C,$3C,$3C,$C9\nother: db $06,2,$05,$05,$05,$C9\nbegun: db 0\nx: db 0",
+own: db $3E,1,$3C,$3C,$3C,$C9\nother: db $06,2,$05,$05,$05,$C9\nx: db 0",
     );
     let aims = ["--keys", "q", "--track", "byte(x)", "--until", "byte(x) == 50"];
     explore(&folder, &[&aims[..], &["--coverage", "c.info"]].concat()).0.assert_status(0);
