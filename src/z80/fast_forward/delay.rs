@@ -68,6 +68,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         }
         // Where a loop may be skipped, a cycle's time does not depend on its address.
         let mut pass = self.clock;
+        pass.waited = 0;
         self.bus.fetch(&mut pass, pc, refresh);
         if counting_ticks > 0 {
             self.bus.idle(&mut pass, refresh, counting_ticks);
@@ -82,7 +83,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
             self.bus.idle(&mut pass, last, 5);
         }
         let (period, fetches) = (pass.now() - self.clock.now(), u32::from(body) + 1);
-        let waited = pass.waited - self.clock.waited;
+        let waited = pass.waited;
 
         // The body must run once more before the deadline, to leave A and the flags right.
         let room = self.clock.left().saturating_sub(if body > 1 { period } else { 1 });
