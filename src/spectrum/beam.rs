@@ -75,6 +75,7 @@ impl<M: Memory> Board<M> {
     #[cold]
     pub fn snow(&mut self, now: u32, r: u8) -> u32 {
         const LAST_FETCH_TICK: u32 = 3;
+        self.ula.carry_attributes_down();
         match self.reading(now + LAST_FETCH_TICK) {
             Some((y, column, 0)) => {
                 let disturbed =

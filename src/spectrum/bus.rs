@@ -44,7 +44,7 @@ impl<M: Memory> Board<M> {
             self.memory.ram_mut()[offset] = value;
             return 0;
         }
-        let wait = self.waits.of_cycle(now);
+        let wait = self.waits.of_cycle(now as usize);
         self.store(now + wait, offset, value);
         wait
     }
@@ -77,7 +77,7 @@ impl<'a, M: Memory> Wiring<'a, M> {
         } else {
             cold_path();
             if self.may_wait(address) {
-                clock.wait(self.waits.of_cycle(clock.now()));
+                clock.wait(self.waits.of_cycle(clock.index()));
             }
             self.board.memory.read(address)
         };
@@ -140,7 +140,7 @@ impl<M: Memory> Bus for Wiring<'_, M> {
         if !self.shortcuts.reads.has(address & 0xFF00) {
             cold_path();
             if self.may_wait(address & 0xFF00) {
-                clock.wait(self.waits.of_idle(clock.now(), ticks));
+                clock.wait(self.waits.of_idle(clock.index(), ticks));
             }
         }
         clock.pass(ticks);

@@ -14,7 +14,7 @@ impl<M: Memory> Spectrum<M> {
             ("MIC", on_or_off(port & MIC != 0)),
             ("EAR", on_or_off(board.deck.level())),
             ("FLASH", on_or_off(board.flash_inverted())),
-            ("wait", format!("{} T", board.waits.of_cycle(self.now))),
+            ("wait", format!("{} T", board.waits.of_cycle(self.now as usize))),
             ("floating bus", format!("${:02X}", board.floating_bus(self.now))),
         ];
         let mut chips = vec![Chip::new("ULA", ula, vec![port & BORDER])];

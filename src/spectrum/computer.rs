@@ -33,6 +33,7 @@ impl<M: Memory> Spectrum<M> {
             self.now,
         );
         self.board.keep_up(self.now, self.cpu.registers.pc, self.cpu.registers.r);
+        self.board.ula.carry_attributes_down();
         observed
     }
 }
@@ -116,6 +117,7 @@ impl<M: Memory> Hardware for Spectrum<M> {
 
     fn set_ram(&mut self, offset: u32, value: u8, _: &mut Output) {
         self.board.store(self.now, offset as usize, value);
+        self.board.ula.carry_attributes_down();
     }
 
     fn keys(&self) -> KeySet {

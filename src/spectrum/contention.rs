@@ -4,6 +4,7 @@
 //! in that window waits for its end. Checked by the `fusetest` and Butler tapes.
 
 use std::hash::{Hash, Hasher};
+use std::hint::cold_path;
 use std::sync::OnceLock;
 
 /// The wait, by position in the eight-T-state fetch group.
@@ -52,8 +53,7 @@ impl Frame {
 /// The most internal T-states that follow one another on one address.
 const LONGEST_IDLE: usize = 7;
 
-/// By a number of T-states less one, and then by the time. Sixteen bits index it with no bounds
-/// check: the end of the frame wraps round to the top border, where there is no wait either.
+/// By a number of T-states less one, and then by the time. The paper has ended before they do.
 type Table = [[u8; 0x10000]; LONGEST_IDLE];
 
 /// The waits at every T-state of a frame.
@@ -80,14 +80,18 @@ impl Waits {
 
     /// What a contended cycle that is due at `now` waits.
     #[inline(always)]
-    pub fn of_cycle(self, now: u32) -> u32 {
+    pub fn of_cycle(self, now: usize) -> u32 {
         self.of_idle(now, 1)
     }
 
     /// The ULA cannot tell internal T-states from memory cycles, and holds up each in turn.
     #[inline(always)]
-    pub fn of_idle(self, now: u32, ticks: u32) -> u32 {
-        u32::from(self.0[ticks as usize - 1][usize::from(now as u16)])
+    pub fn of_idle(self, now: usize, ticks: u32) -> u32 {
+        let Some(&wait) = self.0[ticks as usize - 1].get(now) else {
+            cold_path();
+            return 0;
+        };
+        wait.into()
     }
 }
 

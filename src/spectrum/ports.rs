@@ -79,11 +79,12 @@ impl<M: Memory> Board<M> {
     /// any port that looks like contended memory for just that.
     #[inline(always)]
     pub fn io_end(&self, now: u32, port: u16) -> u32 {
+        let start = now as usize;
         let wait = match (self.memory.is_contended(port), is_ula(port)) {
             (false, false) => 0,
-            (false, true) => self.waits.of_cycle(now + 1),
-            (true, false) => self.waits.of_idle(now, IO_TICKS),
-            (true, true) => self.waits.of_idle(now, 2),
+            (false, true) => self.waits.of_cycle(start + 1),
+            (true, false) => self.waits.of_idle(start, IO_TICKS),
+            (true, true) => self.waits.of_idle(start, 2),
         };
         now + wait + IO_TICKS
     }

@@ -35,6 +35,11 @@ pub struct Ula {
     pub port_fe: u8,
     /// Past `latched`, they hold whatever the painter gave back.
     pub lines: Box<[Line; LINES]>,
+    /// For each cell, a bit for each of its lines whose new attribute has yet to be carried to
+    /// the lines below. Multicolour would otherwise spend a third of its time on those stores.
+    recoloured: [[u8; COLUMNS]; LINES / 8],
+    /// Whether there are any. There are none between runs.
+    is_recoloured: bool,
     /// How many of `lines` have been copied in this frame.
     pub latched: usize,
     /// When `follow_beam` next has work to do.
@@ -47,7 +52,7 @@ pub struct Ula {
 
 impl Hash for Ula {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let Self { port_fe, lines, latched, due, borders, screens } = self;
+        let Self { port_fe, lines, latched, due, borders, screens, .. } = self;
         (port_fe, &lines[..*latched], due, borders, screens).hash(hasher);
     }
 }
@@ -57,6 +62,8 @@ impl Default for Ula {
         Self {
             port_fe: 0,
             lines: Box::new([Line::default(); LINES]),
+            recoloured: Default::default(),
+            is_recoloured: false,
             latched: 0,
             due: 0,
             borders: vec![(i32::MIN, 0)],
@@ -95,6 +102,18 @@ impl Line {
     }
 }
 
+#[inline(never)]
+fn carry_down(lines: &mut [Line; 8], recoloured: [u8; COLUMNS]) {
+    for y in 1..8 {
+        let (above, bit) = (lines[y - 1].attributes, 1 << y);
+        for (column, own) in lines[y].attributes.iter_mut().enumerate() {
+            let is_carried =
+                (recoloured[column] & (bit - 1) != 0) & (recoloured[column] & bit == 0);
+            *own = std::hint::select_unpredictable(is_carried, above[column], *own);
+        }
+    }
+}
+
 impl Ula {
     pub fn begin_frame<M: Memory>(&mut self, memory: &M) {
         self.latched = 0;
@@ -105,6 +124,7 @@ impl Ula {
     }
 
     pub fn latch_up_to(&mut self, end: usize, screen: &Screen) {
+        self.carry_attributes_down();
         if (self.latched, end) == (0, LINES) {
             // By rows of cells, the compiler works out every address.
             for (row, lines) in self.lines.as_chunks_mut::<8>().0.iter_mut().enumerate() {
@@ -133,19 +153,30 @@ impl Ula {
                 self.lines[y].bitmap[column] = value;
             }
         } else if offset < SCREEN_BYTES {
-            let top = (offset - BITMAP_BYTES) / COLUMNS * 8;
-            if time < fetch_time::<M>(top + 7, column) {
-                let line_ticks = M::FRAME.line_ticks;
-                let since = (time - fetch_time::<M>(top, column) + line_ticks as i32).max(0);
-                let fetched = (since as u32 / line_ticks) as usize;
-                for line in &mut self.lines[top..top + 8][fetched..] {
-                    line.attributes[column] = value;
-                }
+            let (row, line_ticks) = ((offset - BITMAP_BYTES) / COLUMNS, M::FRAME.line_ticks);
+            let since = time - fetch_time::<M>(row * 8, column) + line_ticks as i32;
+            let fetched = (since.max(0) as u32 / line_ticks) as usize;
+            if fetched < 8 {
+                self.lines.as_chunks_mut::<8>().0[row][fetched].attributes[column] = value;
+                self.recoloured[row][column] |= 1 << fetched;
+                self.is_recoloured = true;
+            }
+        }
+    }
+
+    /// Makes the attributes in `lines` whole.
+    #[inline]
+    pub fn carry_attributes_down(&mut self) {
+        if std::mem::take(&mut self.is_recoloured) {
+            let rows = self.lines.as_chunks_mut().0.iter_mut().zip(&mut self.recoloured);
+            for (lines, cells) in rows.filter(|(_, cells)| **cells != [0; COLUMNS]) {
+                carry_down(lines, std::mem::take(cells));
             }
         }
     }
 
     pub fn screen_flipped<M: Memory>(&mut self, time: i32, memory: &M) {
+        self.carry_attributes_down();
         self.screens.push((time, memory.screen_offset()));
         let y = time.max(0) as usize / M::FRAME.line_ticks as usize;
         if y < self.latched {

@@ -9,7 +9,8 @@ pub struct Clock {
     deadline: u32,
     /// See [`super::Bus::BEAT`].
     beat: u32,
-    /// The first beat that is not before the deadline.
+    /// The first beat that is not before the deadline, so that `settled` turns 0 there. It stays 0
+    /// where every T-state is a beat: see [`Self::index`].
     mark: u32,
     /// A time on the beat, counted from the mark.
     settled: i32,
@@ -30,6 +31,14 @@ impl Clock {
         self.mark.wrapping_add_signed(self.settled).wrapping_add(self.fresh)
     }
 
+    /// [`Self::now`] where every T-state is a beat, as a register and a constant. Each wait that is
+    /// looked up depends on the one before, so contended code runs at the pace of that lookup.
+    #[inline(always)]
+    pub fn index(&self) -> usize {
+        debug_assert_eq!(self.beat, 1);
+        self.settled as u32 as usize + self.fresh as usize
+    }
+
     /// The CPU polls the bus again by the first instruction's end at or after this.
     #[inline(always)]
     pub fn deadline(&self) -> u32 {
@@ -39,7 +48,7 @@ impl Clock {
     /// A bus may bring the deadline forward, when a port write moves its next event.
     #[inline(always)]
     pub fn set_deadline(&mut self, deadline: u32) {
-        let mark = deadline.next_multiple_of(self.beat);
+        let mark = if self.beat == 1 { 0 } else { deadline.next_multiple_of(self.beat) };
         self.settled = self.settled.wrapping_sub_unsigned(mark.wrapping_sub(self.mark));
         (self.deadline, self.mark) = (deadline, mark);
     }
@@ -97,10 +106,11 @@ impl Clock {
     pub(super) fn try_to_start_instruction(&mut self) -> bool {
         let slack = self.slack(0);
         self.start_instruction();
-        if self.settled >= 0 {
+        let is_over = if self.beat == 1 { self.now() >= self.deadline } else { self.settled >= 0 };
+        if is_over {
             std::hint::cold_path();
             (self.fresh, self.waited) = (slack.wrapping_neg(), self.waited - slack);
         }
-        self.settled < 0
+        !is_over
     }
 }
