@@ -33,20 +33,15 @@ impl<M: Memory> Board<M> {
         self.ula.due.min(self.interrupt.watch(M::FRAME, now, pc, r))
     }
 
-    /// A write that has no shortcut. Gives how long it waits.
+    /// A write to RAM that has no shortcut, once it has waited.
     #[inline(never)]
-    fn write_slowly(&mut self, now: u32, address: u16, value: u8) -> u32 {
-        if usize::from(address) < BANK_BYTES {
-            return 0;
-        }
+    fn write_slowly(&mut self, now: u32, address: u16, value: u8) {
         let offset = self.memory.offset(address);
         if M::IS_PAGED && !self.memory.is_contended(address) {
             self.memory.ram_mut()[offset] = value;
-            return 0;
+        } else {
+            self.store(now, offset, value);
         }
-        let wait = self.waits.of_cycle(now as usize);
-        self.store(now + wait, offset, value);
-        wait
     }
 
     #[inline(always)]
@@ -76,13 +71,18 @@ impl<'a, M: Memory> Wiring<'a, M> {
             self.board.memory.in_place()[usize::from(address)]
         } else {
             cold_path();
-            if self.may_wait(address) {
-                clock.wait(self.waits.of_cycle(clock.index()));
-            }
+            self.await_memory(clock, address);
             self.board.memory.read(address)
         };
         clock.pass(ticks);
         value
+    }
+
+    #[inline(always)]
+    fn await_memory(&self, clock: &mut Clock, address: u16) {
+        if self.may_wait(address) {
+            clock.wait(self.waits.of_cycle(clock.index()));
+        }
     }
 
     /// For an address that has no shortcut. Outside the paper the waits are all 0, so on a 48K
@@ -129,7 +129,10 @@ impl<M: Memory> Bus for Wiring<'_, M> {
             self.board.memory.in_place_mut()[usize::from(address)] = value;
         } else {
             cold_path();
-            clock.wait(self.board.write_slowly(clock.now(), address, value));
+            if usize::from(address) >= BANK_BYTES {
+                self.await_memory(clock, address);
+                self.board.write_slowly(clock.now(), address, value);
+            }
         }
         clock.pass(3);
     }
