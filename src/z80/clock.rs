@@ -9,8 +9,7 @@ pub struct Clock {
     deadline: u32,
     /// See [`super::Bus::BEAT`].
     beat: u32,
-    /// The first beat that is not before the deadline, so that `settled` turns 0 there. It stays 0
-    /// where every T-state is a beat: see [`Self::index`].
+    /// The first beat that is not before the deadline, so that `settled` turns 0 there.
     mark: u32,
     /// A time on the beat, counted from the mark.
     settled: i32,
@@ -28,14 +27,21 @@ impl Clock {
 
     #[inline(always)]
     pub fn now(&self) -> u32 {
-        self.mark.wrapping_add_signed(self.settled).wrapping_add(self.fresh)
+        let mark = if self.has_mark() { self.mark } else { 0 };
+        mark.wrapping_add_signed(self.settled).wrapping_add(self.fresh)
     }
 
-    /// [`Self::now`] where every T-state is a beat, as a register and a constant. Each wait that is
+    /// Where every T-state is a beat, `settled` counts from the origin, for the sake of [`Self::index`].
+    #[inline(always)]
+    fn has_mark(&self) -> bool {
+        self.beat > 1
+    }
+
+    /// [`Self::now`] for a clock with no mark, as a register and a constant. Each wait that is
     /// looked up depends on the one before, so contended code runs at the pace of that lookup.
     #[inline(always)]
     pub fn index(&self) -> usize {
-        debug_assert_eq!(self.beat, 1);
+        debug_assert!(!self.has_mark());
         self.settled as u32 as usize + self.fresh as usize
     }
 
@@ -48,9 +54,12 @@ impl Clock {
     /// A bus may bring the deadline forward, when a port write moves its next event.
     #[inline(always)]
     pub fn set_deadline(&mut self, deadline: u32) {
-        let mark = if self.beat == 1 { 0 } else { deadline.next_multiple_of(self.beat) };
-        self.settled = self.settled.wrapping_sub_unsigned(mark.wrapping_sub(self.mark));
-        (self.deadline, self.mark) = (deadline, mark);
+        self.deadline = deadline;
+        if self.has_mark() {
+            let mark = deadline.next_multiple_of(self.beat);
+            self.settled = self.settled.wrapping_sub_unsigned(mark.wrapping_sub(self.mark));
+            self.mark = mark;
+        }
     }
 
     /// T-states until the deadline.
@@ -106,7 +115,7 @@ impl Clock {
     pub(super) fn try_to_start_instruction(&mut self) -> bool {
         let slack = self.slack(0);
         self.start_instruction();
-        let is_over = if self.beat == 1 { self.now() >= self.deadline } else { self.settled >= 0 };
+        let is_over = if self.has_mark() { self.settled >= 0 } else { self.now() >= self.deadline };
         if is_over {
             std::hint::cold_path();
             (self.fresh, self.waited) = (slack.wrapping_neg(), self.waited - slack);
