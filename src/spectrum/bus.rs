@@ -194,6 +194,10 @@ impl<M: Memory> Bus for Wiring<'_, M> {
 
     #[inline(always)]
     fn peek(&self, address: u16) -> u8 {
+        if !M::IS_PAGED || self.shortcuts.reads.has(address) {
+            return self.board.memory.in_place()[usize::from(address)];
+        }
+        cold_path();
         self.board.memory.read(address)
     }
 
