@@ -138,11 +138,13 @@ impl Bus for Wiring<'_> {
 
     #[inline(always)]
     fn peek(&self, address: u16) -> u8 {
-        if self.in_place.has(address) {
-            return self.board.memory.video_ram()[usize::from(address)];
-        }
-        cold_path();
-        self.board.memory.read(address)
+        let offset = if self.in_place.has(address) {
+            usize::from(address)
+        } else {
+            cold_path();
+            self.board.memory.read_offset(address)
+        };
+        self.board.memory.load(offset)
     }
 
     #[inline(always)]

@@ -144,7 +144,18 @@ impl Memory {
 
     #[inline(always)]
     pub fn read(&self, address: u16) -> u8 {
-        self.bytes[Self::place(&self.reads, address)]
+        self.load(self.read_offset(address))
+    }
+
+    /// The place in RAM or a ROM that `address` reads.
+    #[inline(always)]
+    pub fn read_offset(&self, address: u16) -> usize {
+        Self::place(&self.reads, address)
+    }
+
+    #[inline(always)]
+    pub fn load(&self, offset: usize) -> u8 {
+        self.bytes[offset]
     }
 
     /// What is read in the 16K that `address` is in.
