@@ -173,7 +173,7 @@ impl Tool for Census {
         let Progress { step, registers, path_before, depth_before, idled } = progress;
         let is_in_handler = self.is_in_handler;
         if calls.path() != path_before {
-            self.is_in_handler = calls.is_in_handler(calls.path());
+            self.is_in_handler = calls.task().is_in_handler();
         }
         if let Some(ticks) = idled {
             *self.idle_ticks.entry(calls.link(path_before).task).or_default() += ticks;

@@ -57,6 +57,11 @@ impl Task {
         self.frames.last().map_or(self.root, |frame| frame.path)
     }
 
+    /// Unlike its path, this still tells once the tree is full.
+    pub fn is_in_handler(&self) -> bool {
+        self.frames.iter().any(|frame| frame.entry == Entry::Interrupt)
+    }
+
     /// Whether `sp` is no more than `below` under this stack's known extent, nor `above` over it.
     pub(super) fn holds(&self, sp: u16, below: u16, above: u16) -> bool {
         let extent = self.base.wrapping_sub(self.low).saturating_add(below + above);

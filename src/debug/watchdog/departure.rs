@@ -141,7 +141,7 @@ impl DepartureFinder {
     fn follow_own(&mut self, step: &Step, registers: &Registers) {
         let Some(index) = step.pc.ram_index() else { return };
         let ran_as = self.has_run_as[index].replace(self.ram[index]);
-        let is_handler = self.calls.is_in_handler(self.calls.path());
+        let is_handler = self.calls.task().is_in_handler();
         let is_waiting = step.flow == Flow::Halted && step.pc == step.next;
         let oddity = if is_waiting { None } else { self.oddity(step, registers, ran_as) };
         // A sound handler goes on running while the program under it is lost.
