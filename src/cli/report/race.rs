@@ -40,7 +40,7 @@ pub struct Race<'a> {
 
 /// The routine under whose name a write goes: the one that is blamed, or else the innermost.
 pub fn author(writer: Writer, blame: Option<Blame>, calls: &Calls) -> Place {
-    let links = || calls.outward(writer.path).map(|path| calls.link(path));
+    let links = || calls.links(writer.path);
     let addresses =
         [writer.pc].into_iter().chain(links().flat_map(|link| [link.routine, link.site]));
     let mut blamed = addresses.filter(|&address| {

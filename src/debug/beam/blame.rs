@@ -34,8 +34,7 @@ impl Blame {
         let pair = |[erased_by, drawn_by]: [Place; 2]| Self { erased_by, drawn_by };
         let writers = writers.map(|writer| games_own(writer, calls));
         let routines = writers.map(|writer| Self::routine_of(writer, calls));
-        let [one, other] =
-            writers.map(|writer| calls.outward(writer.path).map(|path| calls.link(path)));
+        let [one, other] = writers.map(|writer| calls.links(writer.path));
         let instructions = writers.map(|writer| writer.pc);
         let (mut inside, mut calls_apart) = (instructions, None);
         let innermost = writers.map(|writer| calls.link(writer.path));
@@ -84,7 +83,7 @@ impl Blame {
 /// For a store by the firmware, the game's call that led to it, if there is one.
 fn games_own(writer: Writer, calls: &Calls) -> Writer {
     let Bank::Rom(rom) = writer.pc.bank else { return writer };
-    let mut links = calls.outward(writer.path).map(|path| calls.link(path));
+    let mut links = calls.links(writer.path);
     let call = links.find(|Link { entry, site, .. }| {
         let is_firmware =
             site.bank.is_rom() || rom.lies_over_ram() && is_cpc_firmware_ram(site.address);

@@ -86,9 +86,14 @@ impl Calls {
         })
     }
 
+    /// The links of [`Self::outward`].
+    pub fn links(&self, path: Path) -> impl Iterator<Item = &Link> {
+        self.outward(path).map(|path| self.link(path))
+    }
+
     /// Whether `path` is an interrupt's handler, or has been called by one.
     pub fn is_in_handler(&self, path: Path) -> bool {
-        self.outward(path).any(|path| self.link(path).entry == Entry::Interrupt)
+        self.links(path).any(|link| link.entry == Entry::Interrupt)
     }
 
     /// What to call the innermost routine of a path.

@@ -35,7 +35,7 @@ impl FrameTrace {
     pub fn lanes(&self, blame: Option<Blame>, most: usize) -> Vec<Lane<'_>> {
         let occupant = |path: Path| {
             let is_blamed = |routine: &Place| blame.is_some_and(|it| it.names(*routine));
-            let mut routines = self.calls.outward(path).map(|path| self.calls.link(path).routine);
+            let mut routines = self.calls.links(path).map(|link| link.routine);
             Occupant::Routine(routines.find(is_blamed).unwrap_or(self.calls.link(path).routine))
         };
         let mut lanes = Vec::new();

@@ -192,7 +192,7 @@ impl Adviser<'_> {
         let first = paths.partition_point(|path| path.0 <= time.start).saturating_sub(1);
         for two in paths[first..].windows(2).take_while(|two| two[0].0 < time.end) {
             let ticks = two[1].0.min(time.end).saturating_sub(two[0].0.max(time.start));
-            let links = calls.outward(two[0].1).map(|path| calls.link(path));
+            let links = calls.links(two[0].1);
             links.filter(|link| link.entry != Entry::Root).for_each(|it| spend(it.routine, ticks));
         }
     }

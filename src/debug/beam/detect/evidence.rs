@@ -76,7 +76,7 @@ impl Evidence<'_> {
     /// drawing is at its top and the erasing at its foot.
     fn is_lapped(&self, drawn_at: Ticks, erased: &Change, redrawn: &Change) -> bool {
         let sites = |change: &Change| {
-            let links = self.calls.outward(change.writer.path).map(|path| self.calls.link(path));
+            let links = self.calls.links(change.writer.path);
             let calls = links.filter(|link| link.entry == Entry::Call).map(|link| link.site);
             let mut sites: Vec<_> =
                 once(change.writer.pc).chain(calls).map(|it| it.address).collect();

@@ -136,7 +136,7 @@ impl<'a> Pulse<'a> {
 
     /// Whether different chains of routines start and end it, wherever they were called from.
     fn has_two_routines(&self, Evidence { calls, .. }: &Evidence) -> bool {
-        let routines = |path| calls.outward(path).map(|path| calls.link(path).routine);
+        let routines = |path| calls.links(path).map(|link| link.routine);
         let [one, other] = [self.start, self.end].map(|change| change.writer.path);
         one != other && !routines(one).eq(routines(other))
     }

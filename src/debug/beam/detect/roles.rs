@@ -215,7 +215,7 @@ impl Roles {
 
     /// Decides the roles of the paths that wrote in this frame.
     pub fn end_frame(&mut self, calls: &Calls) {
-        let routines = |path| calls.outward(path).map(|path| calls.link(path).routine);
+        let routines = |path| calls.links(path).map(|link| link.routine);
         for &path in &self.active {
             let habits = &mut self.by_path[path.index()];
             let fresh = std::mem::take(&mut habits.fresh);
