@@ -36,7 +36,7 @@ pub struct Ula {
     /// Past `latched`, they hold whatever the painter gave back.
     pub lines: Box<[Line; LINES]>,
     /// For each cell, a bit for each of its lines whose new attribute has yet to be carried to
-    /// the lines below. Multicolour would otherwise spend a third of its time on those stores.
+    /// the lines below. Multicolour runs faster for making those stores only once.
     recoloured: [[u8; COLUMNS]; LINES / 8],
     /// Whether there are any. There are none between runs.
     is_recoloured: bool,

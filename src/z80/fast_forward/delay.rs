@@ -68,6 +68,7 @@ impl<B: Bus, P: Probe> Core<'_, B, P> {
         }
         // Where a loop may be skipped, a cycle's time does not depend on its address.
         let mut pass = self.clock;
+        // Reading the clock's own count would make a CPU with no observer keep it.
         pass.waited = 0;
         self.bus.fetch(&mut pass, pc, refresh);
         if counting_ticks > 0 {
